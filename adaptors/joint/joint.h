@@ -1,0 +1,84 @@
+/* A joint stands between clients and one server: the monitor of a direct connection, or an adaptor.
+ *
+ * It is a pure state machine. Its host feeds it one input at a time, and it acts only through the
+ * host, which must not call back into it. It has no clock, and makes no choice of its own.
+ *
+ * Each client has a link, with two sides: one to the client, and one to the server. The host
+ * numbers the links from 0, densely, and may use a number again once the joint has closed both
+ * sides. The joint closes each side exactly once, also one that its peer closed first; the client's
+ * side comes first, and the server's when the link has been cleaned up after. It is given no more
+ * input from a side that it has closed, and sends nothing there.
+ */
+#pragma once
+
+#include "adaptors/joint/report.h"
+
+typedef enum { TIMER_BACK_OFF, TIMER_PATIENCE, TIMER_SENIORITY, TIMER_STALL, N_TIMERS } TimerKind;
+
+enum { TIMER_CANCEL = -1 };
+
+typedef enum {
+    CHOICE_RULE,     /* Which of n replies. The learner proposes one. */
+    CHOICE_BACK_OFF, /* How many microseconds, below n, to add to a pause. Meant to be random. */
+    CHOICE_FRESH,    /* A number to make a fresh value from. Meant to count up from 1. */
+} Choice;
+
+typedef struct JointHost JointHost;
+struct JointHost {
+    void (*send)(JointHost *host, int link, Side to, const truce_signature *signature,
+                 const truce_value *args);
+    void (*close)(JointHost *host, int link, Side side);
+
+    /* Asks that the client be paused, or be let go on. What it has already sent may still come. */
+    void (*throttle)(JointHost *host, int link, bool paused);
+
+    /* Replaces the link's timer of that kind. A link's timers end when both its sides are closed. */
+    void (*set_timer)(JointHost *host, int link, TimerKind timer, int64_t microseconds);
+
+    /* The one source of choices. A live host takes the proposal for CHOICE_RULE. */
+    uint64_t (*choose)(JointHost *host, Choice choice, uint64_t n, uint64_t proposal);
+
+    void (*report)(JointHost *host, const Report *report);
+    uint32_t muted; /* A bit for each routine ReportKind that nobody reads. */
+};
+
+typedef struct Joint Joint;
+typedef struct {
+    /* `kind` is the client's position among the kinds that the joint was made with. */
+    void (*opened)(Joint *joint, int link, unsigned kind);
+    void (*message)(Joint *joint, int link, Side from, const truce_signature *signature,
+                    const truce_value *args);
+    void (*checkpoint)(Joint *joint, int link, double reward);
+    void (*timer)(Joint *joint, int link, TimerKind timer);
+    void (*closed)(Joint *joint, int link, Side side);
+
+    /* From now on, each link is closed as soon as its client is at rest. */
+    void (*wind_down)(Joint *joint);
+
+    /* A copy shares caches and learned values with the original, which must outlive it. */
+    Joint *(*copy)(const Joint *joint, JointHost *host);
+    /* Appends words that are the same for joints in the same state, to compare and to hash. */
+    void (*digest)(const Joint *joint, GArray *words);
+    void (*free)(Joint *joint);
+} JointOps;
+
+struct Joint {
+    const JointOps *ops;
+    JointHost *host; /* Set by the host before the first input. */
+};
+
+static inline void joint_free(Joint *joint)
+{
+    joint->ops->free(joint);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Joint, joint_free)
+
+/* What a joint is made from. The nets and the lines must outlive it. */
+typedef struct {
+    Location where; /* For errors that belong to no one line of a net. */
+    const Net *server;
+    const Net *const *clients; /* One for each kind of client. */
+    unsigned n_clients;
+    const GPtrArray *maps; /* Of MapLine, or NULL. */
+    bool serial;           /* One critical section at a time. */
+} JointSpec;

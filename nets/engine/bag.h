@@ -1,0 +1,48 @@
+/* A multiset of tuples that can be searched by pattern.
+ *
+ * Rows are dense. A small bag is scanned; a large one builds a hash index for each shape of pattern
+ * that it is asked, so a search costs the same however many rows there are. Indexes are a cache:
+ * they are not copied, compared or hashed. A bag keeps its memory when it shrinks.
+ *
+ * A row's number, and its values, are good until the bag next changes.
+ */
+#pragma once
+
+#include "runtime/value/value.h"
+
+enum { BAG_END = -1 };
+
+typedef struct BagIndex BagIndex;
+
+typedef struct {
+    int64_t total; /* With repeats. A bag of empty tuples has only this, and no rows. */
+    unsigned arity;
+    int n_rows, capacity;
+    truce_value *values;
+    int64_t *counts;
+    BagIndex *indexes;
+} Bag;
+
+void bag_init(Bag *bag, unsigned arity);
+void bag_init_copy(Bag *bag, const Bag *original);
+void bag_clear(Bag *bag);
+
+/* Adds copies of a tuple, or with a negative count removes copies that are there. */
+void bag_add(Bag *bag, const truce_value *tuple, int64_t count);
+
+/* The first row that matches, and the one after `row`, or BAG_END. */
+int bag_find(Bag *bag, const truce_value *pattern);
+int bag_find_next(Bag *bag, const truce_value *pattern, int row);
+
+/* How many tuples match, counting no further than `most`. */
+int64_t bag_count(Bag *bag, const truce_value *pattern, int64_t most);
+
+bool bag_equal(Bag *a, Bag *b);
+
+/* The same for equal bags, whatever the order of their rows. */
+uint64_t bag_hash(const Bag *bag);
+
+static inline const truce_value *bag_row(const Bag *bag, int row)
+{
+    return bag->values + (size_t)row * bag->arity;
+}

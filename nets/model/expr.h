@@ -1,0 +1,56 @@
+/* A type-checked expression, compiled to a short program for a stack machine. */
+#pragma once
+
+#include "runtime/value/value.h"
+
+typedef enum {
+    OP_CONSTANT, /* Pushes `constant`. */
+    OP_VARIABLE, /* Pushes variable number `operand`. */
+    OP_NEGATE,
+    OP_NOT,
+    OP_TO_INT,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_JOIN,
+    OP_EQUAL,
+    OP_UNEQUAL,
+    OP_LESS,
+    OP_LESS_OR_EQUAL,
+    OP_GREATER,
+    OP_GREATER_OR_EQUAL,
+    OP_AND, /* If the top is false, skips `operand` operations; otherwise pops it. */
+    OP_OR,  /* If the top is true, skips `operand` operations; otherwise pops it. */
+} Opcode;
+
+typedef struct {
+    Opcode code;
+    unsigned operand;
+    truce_value constant;
+} Op;
+
+typedef struct {
+    truce_kind kind;
+    uint64_t reads; /* A bit for each variable. */
+    unsigned n_ops;
+    Op ops[];
+} Expr;
+
+typedef enum {
+    EXPR_OK,
+    EXPR_OVERFLOW,
+    EXPR_DIVISION_BY_ZERO,
+    EXPR_NOT_A_NUMBER,
+    EXPR_TOO_LONG,
+} ExprStatus;
+
+/* On EXPR_OK the caller owns `result`. */
+ExprStatus expr_evaluate(const Expr *expr, const truce_value *variables, truce_value *result);
+
+/* An expression that is just one variable. */
+Expr *expr_new_variable(unsigned variable, truce_kind kind);
+
+void expr_free(Expr *expr);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expr, expr_free)

@@ -1,0 +1,135 @@
+/* A coloured Petri net, compiled. It never changes once sealed, so any number of markings, on any
+ * threads, can share it. It owns everything that it points to.
+ *
+ * Transitions are in a normal form, in which every field of a message or an arc is the number of a
+ * variable. A constant or any other expression in such a position becomes a variable with a
+ * `definition`, and each `_` becomes a variable that is used nowhere else, except in `!` and `all`
+ * arcs, which bind nothing: there it is NET_EVERY.
+ */
+#pragma once
+
+#include "nets/model/expr.h"
+#include "nets/model/source.h"
+#include "runtime/value/signature.h"
+
+enum {
+    NET_MAX_VARIABLES = 64,      /* In one transition, in normal form. */
+    NET_MAX_RESOURCE_FIELDS = 4, /* That name a resource. */
+    NET_EVERY = 0xff,            /* `_`, where the number of a field or a variable could be. */
+};
+
+/* The order matters: a greater mode covers a lesser. */
+typedef enum { MODE_NONE, MODE_SHARED, MODE_EXCLUSIVE } Mode;
+
+/* What a place holds or an action touches: for each field of a resource, the field that names it. */
+typedef struct {
+    Mode mode; /* Shared for `shares` and `reads`, exclusive for `holds` and `writes`. */
+    uint8_t fields[NET_MAX_RESOURCE_FIELDS];
+} Access;
+
+/* What a value stands for, found by following it through arcs from transition to transition. The
+ * low bits are the fields of a resource that it names. */
+typedef uint8_t Traits;
+enum {
+    TRAIT_RESOURCE = (1U << NET_MAX_RESOURCE_FIELDS) - 1,
+    TRAIT_KEPT = 1U << 4,     /* It is in some token or arc. */
+    TRAIT_COMPUTED = 1U << 5, /* Some expression reads it. */
+};
+
+typedef struct {
+    const char *name;
+    Location where;
+    unsigned index;
+    unsigned n_fields;
+    const truce_field *fields;
+    Access access;
+
+    bool starts_full;           /* `= all`: one token of every colour, and none listed below. */
+    unsigned n_initial;         /* Tokens at the start. */
+    const truce_value *initial; /* n_initial tuples, one after another. */
+
+    Traits traits[TRUCE_MAX_FIELDS]; /* Set by net_seal(). */
+} Place;
+
+typedef enum { ARC_TAKE, ARC_READ, ARC_INHIBIT, ARC_DRAIN, ARC_PUT } ArcKind;
+
+typedef struct {
+    ArcKind kind;
+    const Place *place;
+    unsigned weight; /* At least 1. */
+    uint8_t variables[TRUCE_MAX_FIELDS];
+} Arc;
+
+typedef struct {
+    const char *name;       /* NULL for `_` and for a definition. */
+    const truce_type *type; /* That of the field or the declaration where it first stands. */
+    Expr *definition;       /* Reads only variables that have no definition. */
+    Traits traits;          /* Set by net_seal(). */
+} Variable;
+
+typedef struct Message Message;
+typedef struct Schedule Schedule;
+
+typedef struct {
+    const char *name; /* The message's or the step's. */
+    Location where;
+    unsigned index;
+    const Message *message;         /* NULL for a step. */
+    uint8_t args[TRUCE_MAX_FIELDS]; /* The variable in each field of the message. */
+    unsigned n_variables;
+    Variable *variables;
+    unsigned n_arcs;
+    Arc *arcs;   /* As written: inputs, then outputs. */
+    Expr *guard; /* Or NULL. */
+
+    const Schedule *schedule; /* Set by net_seal(). */
+} Transition;
+
+struct Message {
+    const truce_signature *signature;
+    Location where;
+    bool undoes;
+    Access access;
+    const Message *saved_by;
+
+    unsigned n_transitions; /* These two are set by net_seal(). */
+    const Transition **transitions;
+};
+
+typedef struct {
+    truce_protocol protocol; /* Its name is the net's. */
+    Location where;
+    Message *messages; /* One for each signature, in the same order. */
+    unsigned n_places;
+    Place *places;
+    unsigned n_transitions;
+    Transition *transitions;
+    unsigned n_resource_fields;
+
+    unsigned n_holding; /* The places that hold or share. These two are set by net_seal(). */
+    const Place **holding;
+
+    GPtrArray *blocks; /* From net_alloc(). */
+    GPtrArray *sources;
+} Net;
+
+Net *net_new(void);
+
+/* Zeroed memory that lasts as long as the net. */
+void *net_alloc(Net *net, size_t count, size_t size);
+
+/* Derives all that the engine needs from what was declared. */
+void net_seal(Net *net);
+
+void net_free(Net *net);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Net, net_free)
+
+static inline bool place_starts_empty(const Place *place)
+{
+    return !place->starts_full && !place->n_initial;
+}
+
+static inline const Message *net_message(const Net *net, const truce_signature *signature)
+{
+    return &net->messages[signature->index];
+}

@@ -1,0 +1,39 @@
+/* The text of a file that a user wrote, and errors that point into it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define SOURCE_ERROR (source_error_quark())
+GQuark source_error_quark(void);
+
+typedef enum {
+    SOURCE_ERROR_UNREADABLE, /* The message names a file, and has no position. */
+    SOURCE_ERROR_MISTAKE,    /* The message starts with FILE:LINE:COLUMN, and shows the line. */
+} SourceError;
+
+/* Valid UTF-8 with no byte order mark and no zero byte. Counted. */
+typedef struct {
+    char *path;
+    char *text;
+    size_t length;
+} Source;
+
+/* It does not keep its source alive. */
+typedef struct {
+    const Source *source;
+    size_t offset;
+} Location;
+
+Source *source_read(const char *path, GError **error);
+Source *source_new(const char *path, const char *bytes, size_t length, GError **error);
+Source *source_ref(Source *source);
+void source_unref(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_unref)
+
+/* Counts from 1. */
+unsigned location_line(Location where);
+
+/* Sets `error` to "FILE:LINE:COLUMN: what is wrong", then the line and a caret under the column.
+ * Returns false, for the caller to return. */
+bool location_error(GError **error, Location where, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,7 @@
+runtime_lib = static_library('runtime',
+  'value/signature.c',
+  'value/value.c',
+  include_directories: root,
+  dependencies: glib,
+)
+runtime = declare_dependency(link_with: runtime_lib, include_directories: root, dependencies: glib)
