@@ -1,0 +1,35 @@
+# A thin front for meson. Each target first installs the packages that it lacks.
+
+BUILD ?= build
+SANITIZE = -Db_sanitize=address,undefined -Doptimization=1
+
+# $(call compile,FOLDER,OPTIONS,TARGETS)
+compile = { test -f $(1)/build.ninja || meson setup $(1) $(2); } && ninja -C $(1) $(3)
+
+.PHONY: all demo test sanitize lint clean
+
+all:
+	@.ci/install build
+	@$(call compile,$(BUILD),,truce)
+
+demo: all
+	@examples/demo.sh $(BUILD)/truce
+
+test:
+	@.ci/install build test
+	@$(call compile,$(BUILD))
+	@meson test -C $(BUILD) --print-errorlogs
+
+sanitize:
+	@.ci/install build test
+	@$(call compile,$(BUILD)-sanitize,$(SANITIZE))
+	@UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 G_SLICE=always-malloc \
+	    meson test -C $(BUILD)-sanitize --print-errorlogs --no-suite acceptance -t 3
+
+lint:
+	@.ci/install build test lint
+	@$(call compile,$(BUILD)-lint,-Dwerror=true -Ddebug=false)
+	@.ci/lint $(BUILD)-lint
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-lint

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Usage: acceptance.sh SCRIPT TRUCE [CASE]
+# Runs one of the acceptance checks, which are kept outside the project.
+set -eu
+
+if [ -z "${TRUCE_SHARED:-}" ]; then
+    echo "TRUCE_SHARED does not name the folder that holds acceptance/"
+    exit 77 # Skipped.
+fi
+script=$1
+shift
+exec python3 -B "$TRUCE_SHARED/acceptance/$script" "$@"
