@@ -1,4 +1,5 @@
 runtime_lib = static_library('runtime',
+  'core/settings.c',
   'value/signature.c',
   'value/value.c',
   include_directories: root,

@@ -100,3 +100,145 @@ typedef struct {
 /* The message of that name, or NULL. Look it up once and keep it. */
 TRUCE_API const truce_signature *truce_protocol_find(const truce_protocol *protocol,
                                                      const char *name);
+
+/* The one signature on a link that has no protocol. */
+TRUCE_API extern const truce_signature truce_untyped;
+
+/* Component types */
+
+enum { TRUCE_VERSION = 1, TRUCE_MAX_KEYS = 32, TRUCE_MAX_PORTS = 16, TRUCE_MAX_COUNTERS = 8 };
+
+typedef struct truce_component truce_component;
+typedef struct truce_link truce_link; /* A component's own end of a link. */
+
+typedef enum {
+    TRUCE_KEY_INT,
+    TRUCE_KEY_BOOL,
+    TRUCE_KEY_CHOICE,
+    TRUCE_KEY_DURATION, /* Typed as 250us, 20ms, 1.5s, 2m or 1h, and kept in microseconds. */
+    TRUCE_KEY_TEXT,
+} truce_key_kind;
+
+/* A key that the component's section in a system file may have. */
+typedef struct {
+    const char *name;
+    truce_key_kind kind;
+    int64_t low, high;          /* Of an integer or a duration. */
+    const char *const *choices; /* Ends with NULL. */
+    const char *preset;         /* The default, as a user would type it. NULL: the key is needed. */
+    const char *help;
+} truce_key;
+
+/* The checked value of a key. A component gets one for each of its keys, in their order. */
+typedef struct {
+    int64_t number; /* An integer, 0 or 1, the position of a choice, or microseconds. */
+    const char *text;
+} truce_setting;
+
+/* A port that provides has a link for each client. One that requires has a single link. */
+typedef struct {
+    const char *name;
+    bool provides;
+    const char *net; /* Such as "builtin:whiteboard/rows.l2net", or NULL. Static, or a setting. */
+} truce_port;
+
+typedef struct {
+    const char *name;
+    int64_t value;
+} truce_counter;
+
+/* What a component has to show. It borrows from the component until its next handler runs. */
+typedef struct {
+    unsigned width, height; /* 0 where there is no grid. */
+    const uint16_t *cells;  /* Row after row. 0 is empty, and equal numbers are drawn alike. */
+    unsigned n_counters;
+    truce_counter counters[TRUCE_MAX_COUNTERS];
+} truce_snapshot;
+
+/* Any function may be NULL. `state` is what create() returned. Once a component has ended, only
+ * closed(), snapshot() and destroy() are called, and whatever it tries to do is ignored. */
+typedef struct {
+    unsigned version; /* TRUCE_VERSION */
+    const char *name;
+    const char *summary;
+    unsigned n_keys;
+    const truce_key *keys;
+
+    /* Fills in the ports that these settings give it, and returns how many. */
+    unsigned (*ports)(const truce_setting *settings, truce_port ports[TRUCE_MAX_PORTS]);
+
+    void *(*create)(truce_component *self, const truce_setting *settings);
+    void (*opened)(void *state, truce_link *link);
+
+    /* The arguments fit the signature, which is of the link's protocol. */
+    void (*message)(void *state, truce_link *link, const truce_signature *signature,
+                    const truce_value *args);
+    void (*checkpoint)(void *state, truce_link *link, double reward);
+
+    /* Comes exactly once for each opened(), whoever closed the link, and before destroy(). The
+     * link is gone when it returns. */
+    void (*closed)(void *state, truce_link *link);
+
+    void (*timer)(void *state, unsigned timer);
+
+    /* Asks it to call truce_finish() soon. Without this handler it finishes at once. */
+    void (*stop)(void *state);
+
+    /* Fills in a zeroed snapshot. */
+    void (*snapshot)(void *state, truce_snapshot *snapshot);
+    void (*destroy)(void *state);
+} truce_component_type;
+
+/* Links. Messages on a link arrive once and in order. No call here runs a handler. */
+
+/* Never blocks. A sender that overfills a mailbox is paused after this handler, until there is
+ * room. On a closed link nothing is sent. A message that the link's protocol does not have, or an
+ * argument outside its type, makes the sender fail. */
+TRUCE_API void truce_send(truce_link *link, const truce_signature *signature,
+                          const truce_value *args);
+
+/* What was sent still arrives. Nothing more is received, but for the call to closed(). */
+TRUCE_API void truce_close(truce_link *link);
+
+/* Pauses the peer as a full mailbox would, or lets it go on. Closing the link lets it go on. */
+TRUCE_API void truce_throttle(truce_link *link, bool paused);
+
+/* NULL if the link is untyped. */
+TRUCE_API const truce_protocol *truce_link_protocol(const truce_link *link);
+
+/* The position of its port among those from ports(). */
+TRUCE_API unsigned truce_link_port(const truce_link *link);
+
+/* A component's providing links are numbered from 0, and no number is used twice. */
+TRUCE_API uint64_t truce_link_number(const truce_link *link);
+
+TRUCE_API void *truce_link_data(const truce_link *link);
+TRUCE_API void truce_link_set_data(truce_link *link, void *data);
+
+/* The component itself */
+
+/* Tells the peers on its requiring links, in order with its messages, that it has made progress. */
+TRUCE_API void truce_checkpoint(truce_component *self, const char *name, double reward);
+
+/* Microseconds since the runtime was made, real or virtual. It stands still during a handler. */
+TRUCE_API int64_t truce_now(const truce_component *self);
+
+/* Has timer() called once, that long after truce_now(). Number the timers densely from 0. Setting
+ * one again replaces it, and one that was replaced or cancelled never comes. */
+TRUCE_API void truce_set_timer(truce_component *self, unsigned timer, int64_t microseconds);
+TRUCE_API void truce_cancel_timer(truce_component *self, unsigned timer);
+
+/* A number below `n`, or any number if `n` is 0, from a stream that the run's seed fixes. */
+TRUCE_API uint64_t truce_random(truce_component *self, uint64_t n);
+
+/* Which of the copies of its section it is, from 0. */
+TRUCE_API unsigned truce_index(const truce_component *self);
+
+/* These two end the component, close its links and cancel its timers. */
+TRUCE_API void truce_finish(truce_component *self);
+TRUCE_API void truce_fail(truce_component *self, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Reports a wrong that it has seen. It goes on, but the run counts as faulty. */
+TRUCE_API void truce_complain(truce_component *self, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

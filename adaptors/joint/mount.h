@@ -1,0 +1,68 @@
+/* A mount is the component that hosts a joint. It gives each client a link to itself, and a link
+ * of its own to the server, and carries out what the joint decides.
+ *
+ * A mount and its clients' records belong to the runtime, and can be read until that is freed.
+ * Every function here may be called from a sink or an observer.
+ */
+#pragma once
+
+#include "adaptors/joint/joint.h"
+#include "runtime/runtime.h"
+
+typedef struct Mount Mount;
+
+/* What a mount knows of one client. It stays after the client has left. */
+typedef struct {
+    truce_component *component;
+    unsigned kind;
+    uint64_t checkpoints;
+    double reward;     /* The sum over its checkpoints. */
+    uint64_t refusals; /* Reports of REPORT_REFUSED. */
+    int64_t waited;    /* Microseconds, from each latest request or action to the next answer. */
+    bool gone;         /* Both sides of its link are closed, and both peers have seen that. */
+} MountClient;
+
+/* Any function may be NULL. */
+typedef struct {
+    void (*report)(void *data, Mount *mount, const Report *report);
+    void (*left)(void *data, Mount *mount, const MountClient *client); /* It is now `gone`. */
+    void (*emptied)(void *data, Mount *mount); /* After left(), when no other client remains. */
+    void *data;
+    uint32_t muted; /* A bit for each routine ReportKind that report() does not want. */
+} MountObserver;
+
+typedef struct {
+    Identity identity;
+    Joint *joint; /* The mount takes it. */
+    Endpoint server;
+    const truce_protocol *protocol; /* That of the server's net, or NULL if it has none. */
+    MountObserver observer;
+} MountSpec;
+
+Mount *mount_spawn(Runtime *runtime, const MountSpec *spec);
+truce_component *mount_component(const Mount *mount);
+
+/* Before the run or during it. `kind` is as for the joint. `protocol` is that of the client's net,
+ * or NULL; a side that has no net speaks the protocol of the other. */
+const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind,
+                                    const truce_protocol *protocol);
+
+/* Every client there has been, in the order in which they were added. */
+unsigned mount_n_clients(const Mount *mount);
+const MountClient *mount_client(const Mount *mount, unsigned position);
+
+/* The client that has a link number of the joint's, as in a report, or NULL. */
+const MountClient *mount_client_on(const Mount *mount, int link);
+
+/* Whether every client is gone. The server has then received all that there is for it. */
+bool mount_is_empty(const Mount *mount);
+
+/* Each link is closed as soon as its client is at rest, and the mount's component finishes when it
+ * is empty. It does not finish otherwise. runtime_stop() on that component does the same. */
+void mount_wind_down(Mount *mount);
+
+/* Closes a client's link wherever it stands. To the joint, the client has left. */
+void mount_cut_off(Mount *mount, const MountClient *client);
+
+/* For questions such as adaptor_terms(). */
+const Joint *mount_joint(const Mount *mount);
