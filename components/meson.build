@@ -1,0 +1,20 @@
+builtin_nets = import('gnome').compile_resources('builtin_nets', 'whiteboard/nets.gresource.xml',
+  source_dir: 'whiteboard/nets',
+  c_name: 'builtin_nets',
+)
+
+components_lib = static_library('components',
+  'actors/actor.c',
+  'actors/attempt.c',
+  'actors/ball.c',
+  'actors/flood.c',
+  'actors/line.c',
+  'catalog.c',
+  'whiteboard/locking.c',
+  'whiteboard/locks.c',
+  'whiteboard/vocabulary.c',
+  'whiteboard/whiteboard.c',
+  builtin_nets,
+  dependencies: [runtime, dependency('gio-2.0')],
+)
+components = declare_dependency(link_with: components_lib, dependencies: [runtime])
