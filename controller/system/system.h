@@ -27,8 +27,8 @@ struct SystemComponent {
     unsigned count; /* Copies to start. 1 if it provides anything. */
 
     /* Either a built-in type, with one checked value for each of its keys, in their order, */
-    const struct truce_component_type *type;
-    truce_value *settings;
+    const truce_component_type *type;
+    truce_setting *settings;
     /* or a program: the file to execute, as an absolute path, and the words of its command. */
     char *program;
     char **argv;
@@ -58,7 +58,7 @@ typedef struct {
 
 /* What a system may name besides files and programs. */
 typedef struct {
-    const struct truce_component_type *const *types; /* Ends in NULL. */
+    const truce_component_type *const *types; /* Ends in NULL. */
     NetReader read;
 } SystemCatalog;
 

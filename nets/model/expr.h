@@ -3,6 +3,11 @@
 
 #include "runtime/value/value.h"
 
+enum {
+    EXPR_MAX_DEPTH = 64,     /* Values on the stack. */
+    EXPR_MAX_TEXT = 1 << 20, /* Bytes in a joined string. */
+};
+
 typedef enum {
     OP_CONSTANT, /* Pushes `constant`. */
     OP_VARIABLE, /* Pushes variable number `operand`. */
@@ -49,8 +54,15 @@ typedef enum {
 /* On EXPR_OK the caller owns `result`. */
 ExprStatus expr_evaluate(const Expr *expr, const truce_value *variables, truce_value *result);
 
+/* What went wrong, as a phrase: "division by zero". */
+const char *expr_status_text(ExprStatus status);
+
+/* Copies a program, with references of its own to the constants. */
+Expr *expr_new(truce_kind kind, const Op *ops, unsigned n_ops);
+
 /* An expression that is just one variable. */
 Expr *expr_new_variable(unsigned variable, truce_kind kind);
 
+/* Does nothing to NULL. */
 void expr_free(Expr *expr);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expr, expr_free)

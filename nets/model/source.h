@@ -12,7 +12,9 @@ typedef enum {
     SOURCE_ERROR_MISTAKE,    /* The message starts with FILE:LINE:COLUMN, and shows the line. */
 } SourceError;
 
-/* Valid UTF-8 with no byte order mark and no zero byte. Counted. */
+enum { SOURCE_MAX_BYTES = 16 << 20 };
+
+/* Valid UTF-8 with no byte order mark and no zero byte, and '\n' between its lines. Counted. */
 typedef struct {
     char *path;
     char *text;
@@ -31,9 +33,13 @@ Source *source_ref(Source *source);
 void source_unref(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_unref)
 
+/* A copy of any bytes that is valid UTF-8, is on one line, and is safe on a terminal. */
+char *source_escape(const char *text);
+
 /* Counts from 1. */
 unsigned location_line(Location where);
 
 /* Sets `error` to "FILE:LINE:COLUMN: what is wrong", then the line and a caret under the column.
- * Returns false, for the caller to return. */
+ * Returns false, for the caller to return. Control characters other than '\n' are escaped, so the
+ * arguments may be whatever the user wrote. */
 bool location_error(GError **error, Location where, const char *format, ...) G_GNUC_PRINTF(3, 4);

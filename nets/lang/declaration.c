@@ -1,0 +1,409 @@
+#include "nets/lang/declaration.h"
+
+#include <inttypes.h>
+
+#include "nets/lang/spelling.h"
+#include "nets/lang/typing.h"
+
+/* Constants and types */
+
+bool declaration_read_const(Draft *draft, Lexer *lexer)
+{
+    Scope scope = draft_scope(draft);
+    Lexer start = *lexer;
+    g_autofree char *name = lexer_take_name(lexer, "a name");
+
+    if (!name)
+        return false;
+    if (constants_find(&draft->constants, name))
+        return lexer_fail(&start, "'%s' is already a constant or a member of an enumeration", name);
+    if (!lexer_expect(lexer, "="))
+        return false;
+
+    g_autoptr(Expr) expr = formula_compile(lexer, &scope, NULL, NULL);
+    if (!expr)
+        return false;
+    constants_add(&draft->constants, name, expr->ops[0].constant);
+    return lexer_expect_end(lexer, NULL);
+}
+
+static bool read_integer(Draft *draft, Lexer *lexer, const char *subject, int64_t *integer)
+{
+    Scope scope = draft_scope(draft);
+    g_autoptr(Expr) expr = formula_compile(lexer, &scope, &type_int, subject);
+
+    if (expr)
+        *integer = expr->ops[0].constant.integer;
+    return expr;
+}
+
+static bool read_range(Draft *draft, Lexer *lexer, truce_type *type)
+{
+    Lexer start = *lexer;
+
+    type->kind = TRUCE_INT;
+    if (!read_integer(draft, lexer, "a range", &type->low) || !lexer_expect(lexer, "..") ||
+        !read_integer(draft, lexer, "a range", &type->high))
+        return false;
+    return type->low <= type->high ||
+           lexer_fail(&start, "the range %" PRId64 "..%" PRId64 " is empty", type->low, type->high);
+}
+
+static bool read_member(Draft *draft, Lexer *lexer, GHashTable *seen, GArray *members)
+{
+    Lexer start = *lexer;
+    char *name = lexer_take_name(lexer, "the name of a member");
+
+    if (!name)
+        return false;
+    if (!g_hash_table_add(seen, name))
+        return lexer_fail(&start, "'%s' is already a member of this type", name);
+    if (members->len == DRAFT_MAX_MEMBERS)
+        return lexer_fail(&start, "there are more members than the limit of %d", DRAFT_MAX_MEMBERS);
+
+    truce_value member = truce_name(name);
+    const truce_value *earlier = constants_find(&draft->constants, name);
+    if (earlier && !value_equal(*earlier, member))
+        return lexer_fail(&start, "'%s' is already a constant, so it cannot be a member", name);
+    constants_add(&draft->constants, name, member);
+    g_array_append_val(members, member);
+    return true;
+}
+
+static bool read_enumeration(Draft *draft, Lexer *lexer, truce_type *type)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(truce_value));
+
+    do {
+        if (!read_member(draft, lexer, seen, members))
+            return false;
+    } while (lexer_accept(lexer, "|"));
+    type->kind = TRUCE_NAME;
+    type->high = members->len - 1;
+    type->members = draft_keep(draft, members->data, members->len, sizeof(truce_value));
+    return lexer->kind == TOKEN_END || lexer_expected(lexer, "'|' or the end of the statement");
+}
+
+bool declaration_read_type(Draft *draft, Lexer *lexer)
+{
+    truce_type *type = draft_add_type(draft, lexer);
+
+    if (!type || !lexer_expect(lexer, "="))
+        return false;
+
+    Lexer next = lexer_ahead(lexer);
+    bool alone = lexer->kind == TOKEN_NAME && next.kind == TOKEN_END;
+    const truce_type *other = alone ? draft_peek(&draft->types, lexer) : NULL;
+    /* `type Key = string` is surely not an enumeration whose one member is called `string`. */
+    if (other && other != type) {
+        *type = (truce_type){other->kind, type->name, other->low, other->high, other->members};
+        lexer_next(lexer);
+        return true;
+    }
+    if (alone && lexer_is(lexer, "json"))
+        return lexer_unsupported(lexer, "the type 'json'");
+    if (alone || lexer_is(&next, "|") || lexer_is(&next, ","))
+        return read_enumeration(draft, lexer, type);
+    return read_range(draft, lexer, type) && lexer_expect_end(lexer, NULL);
+}
+
+/* Resources */
+
+static bool read_resource_field(Draft *draft, Lexer *lexer, const truce_field *fields,
+                                unsigned n_fields, Access *access, unsigned i)
+{
+    Lexer start = *lexer;
+
+    access->fields[i] = NET_EVERY;
+    if (lexer_accept(lexer, "_"))
+        return true;
+
+    g_autofree char *name = lexer_take_name(lexer, "a field or '_'");
+    if (!name)
+        return false;
+    int field = fields_find(fields, n_fields, name);
+    if (field < 0) {
+        Spelling spelling = {.word = name};
+        for (unsigned f = 0; f < n_fields; f++)
+            spelling_offer(&spelling, fields[f].name);
+        return spelling_error(lexer->error, lexer_where(&start), &spelling,
+                              "a resource is named by fields of this statement, and '_'",
+                              "unknown field '%s'", name);
+    }
+    for (unsigned earlier = 0; earlier < i; earlier++)
+        if (access->fields[earlier] == field)
+            return lexer_fail(&start, "'%s' is already in this resource", name);
+    access->fields[i] = (uint8_t)field;
+
+    if (!draft->resource_types[i])
+        draft->resource_types[i] = fields[field].type;
+    return typing_check_kind(fields[field].type->kind, draft->resource_types[i]->kind,
+                             "to match the net's other resources, this field", lexer_where(&start),
+                             lexer->error);
+}
+
+static bool check_resource_size(Draft *draft, const Lexer *start, unsigned n)
+{
+    Location first = draft->first_resource;
+    unsigned *size = &draft->net->n_resource_fields;
+
+    if (!n)
+        return lexer_fail(start,
+                          "expected a resource: fields in parentheses, or (_) for every one");
+    if (!*size) {
+        *size = n;
+        draft->first_resource = lexer_where(start);
+    }
+    return n == *size ||
+           lexer_fail(start,
+                      "this resource has %u field%s, but the one at %s:%u has %u; all resources of "
+                      "a net have the same fields, with '_' for every value of one",
+                      n, n == 1 ? "" : "s", first.source->path, location_line(first), *size);
+}
+
+/* Reads the keyword and the list after it. */
+static bool read_resource(Draft *draft, Lexer *lexer, const truce_field *fields, unsigned n_fields,
+                          Mode mode, Access *access)
+{
+    lexer_next(lexer);
+    Lexer start = *lexer;
+    List list = lexer_list(lexer);
+
+    access->mode = mode;
+    while (lexer_list_next(lexer, &list)) {
+        if (list.n > NET_MAX_RESOURCE_FIELDS)
+            return lexer_fail(lexer, "the resource has more fields than the limit of %d",
+                              NET_MAX_RESOURCE_FIELDS);
+        if (!read_resource_field(draft, lexer, fields, n_fields, access, list.n - 1))
+            return false;
+    }
+    return !list.failed && check_resource_size(draft, &start, list.n);
+}
+
+static Mode mode_at(const Lexer *lexer, const char *shared, const char *exclusive)
+{
+    if (lexer_is(lexer, shared))
+        return MODE_SHARED;
+    return lexer_is(lexer, exclusive) ? MODE_EXCLUSIVE : MODE_NONE;
+}
+
+/* Messages */
+
+static bool read_saved_by(Draft *draft, Lexer *lexer, Message *message)
+{
+    if (message->access.mode != MODE_EXCLUSIVE || message->saved_by)
+        return lexer_fail(lexer, "'saved by' comes once, after 'writes' and its resource");
+    lexer_next(lexer);
+    if (!lexer_expect(lexer, "by"))
+        return false;
+
+    Lexer start = *lexer;
+    const Message *saver = draft_read_message(draft, lexer);
+    if (!saver)
+        return false;
+    if (saver->access.mode != MODE_SHARED)
+        return lexer_fail(&start, "'%s' is not an action that reads, so it cannot save anything",
+                          saver->signature->name);
+    for (unsigned i = 0; i < draft->net->n_resource_fields; i++)
+        if ((saver->access.fields[i] == NET_EVERY) != (message->access.fields[i] == NET_EVERY))
+            return lexer_fail(&start, "'%s' does not read the same resource that '%s' writes",
+                              saver->signature->name, message->signature->name);
+    message->saved_by = saver;
+    return true;
+}
+
+static bool read_undoes(Lexer *lexer, Message *message)
+{
+    truce_role role = message->signature->role;
+
+    if (role == TRUCE_ACTION)
+        return lexer_fail(lexer, "an action cannot undo; make it a request");
+    if (role != TRUCE_REQUEST)
+        return lexer_unsupported(lexer, "'undoes' on a message from the server");
+    message->undoes = true;
+    lexer_next(lexer);
+    return true;
+}
+
+static bool read_message_clause(Draft *draft, Lexer *lexer, Message *message)
+{
+    static const char *const clauses[] = {"reads", "writes", "saved", "undoes", NULL};
+    const truce_signature *signature = message->signature;
+    Mode mode = mode_at(lexer, "reads", "writes");
+
+    if (mode && signature->role != TRUCE_ACTION)
+        return lexer_fail(lexer, "only an action reads or writes");
+    if (mode && message->access.mode)
+        return lexer_unsupported(lexer, "an action with several resources");
+    if (mode)
+        return read_resource(draft, lexer, signature->fields, signature->n_fields, mode,
+                             &message->access);
+    if (lexer_is(lexer, "saved"))
+        return read_saved_by(draft, lexer, message);
+    if (lexer_is(lexer, "undoes") && !message->undoes)
+        return read_undoes(lexer, message);
+    if (lexer_is(lexer, "undone") && lexer_precedes(lexer, "by"))
+        return lexer_unsupported(lexer, "'undone by'");
+    if (mode_at(lexer, "shares", "holds"))
+        return lexer_fail(lexer, "only a place holds or shares; an action reads or writes");
+    return lexer_expect_end(lexer, clauses);
+}
+
+static bool read_message(Draft *draft, Lexer *lexer, truce_role role)
+{
+    truce_signature *signature = NULL;
+    Message *message = draft_add_message(draft, lexer, &signature);
+
+    if (!message || !draft_read_fields(draft, lexer, "field", TRUCE_MAX_FIELDS, &signature->fields,
+                                       &signature->n_fields))
+        return false;
+    signature->role = role;
+    while (lexer->kind != TOKEN_END)
+        if (!read_message_clause(draft, lexer, message))
+            return false;
+    return true;
+}
+
+bool declaration_read_request(Draft *draft, Lexer *lexer)
+{
+    return read_message(draft, lexer, TRUCE_REQUEST);
+}
+
+bool declaration_read_reply(Draft *draft, Lexer *lexer)
+{
+    return read_message(draft, lexer, TRUCE_REPLY);
+}
+
+bool declaration_read_action(Draft *draft, Lexer *lexer)
+{
+    return read_message(draft, lexer, TRUCE_ACTION);
+}
+
+bool declaration_read_result(Draft *draft, Lexer *lexer)
+{
+    return read_message(draft, lexer, TRUCE_RESULT);
+}
+
+/* Places */
+
+static bool count_tokens(Draft *draft, const Lexer *lexer, uint64_t n)
+{
+    draft->n_tokens += n;
+    return draft->n_tokens <= DRAFT_MAX_TOKENS ||
+           lexer_fail(lexer, "the net starts with more tokens than the limit of %d",
+                      DRAFT_MAX_TOKENS);
+}
+
+static bool read_count(Draft *draft, Lexer *lexer, Place *place)
+{
+    Lexer start = *lexer;
+    int64_t count = 0;
+
+    if (lexer_is(lexer, "all") && !constants_find(&draft->constants, "all"))
+        return lexer_fail(lexer, "'%s' has no fields, so it starts with a count", place->name);
+    if (!read_integer(draft, lexer, "a count of tokens", &count))
+        return false;
+    if (count < 0 || count > DRAFT_MAX_TOKENS)
+        return lexer_fail(&start, "a count of tokens is from 0 to the limit of %d, not %" PRId64,
+                          DRAFT_MAX_TOKENS, count);
+    place->n_initial = (unsigned)count;
+    return true;
+}
+
+static bool read_all(Draft *draft, Lexer *lexer, Place *place)
+{
+    uint64_t colours = 1;
+
+    for (const truce_field *field = place->fields; field < place->fields + place->n_fields;
+         field++) {
+        uint64_t size = type_size(field->type);
+        if (size == UINT64_MAX)
+            return lexer_fail(lexer, "'all' needs types that can be listed, but field '%s' is %s",
+                              field->name, field->type->name);
+        colours = MIN(colours * MIN(size, DRAFT_MAX_TOKENS + 1), DRAFT_MAX_TOKENS + 1);
+    }
+    if (!count_tokens(draft, lexer, colours))
+        return false;
+    place->starts_full = true;
+    lexer_next(lexer);
+    return true;
+}
+
+static bool read_token(Draft *draft, Lexer *lexer, const Place *place, GArray *values)
+{
+    Scope scope = draft_scope(draft);
+    Lexer start = *lexer;
+    List list = lexer_list(lexer);
+
+    if (!list.open)
+        return lexer_expected(lexer, "a token in parentheses, as the place has fields");
+    while (lexer_list_next(lexer, &list) && list.n <= place->n_fields) {
+        g_autoptr(Expr) expr = formula_compile_field(lexer, &scope, &place->fields[list.n - 1]);
+        if (!expr)
+            return false;
+        truce_value value = value_ref(expr->ops[0].constant);
+        g_array_append_val(values, value);
+    }
+    if (list.failed)
+        return false;
+    if (list.n != place->n_fields)
+        return lexer_fail(&start, "a token of '%s' has %u field%s", place->name, place->n_fields,
+                          place->n_fields == 1 ? "" : "s");
+    return count_tokens(draft, &start, 1);
+}
+
+static bool read_tokens(Draft *draft, Lexer *lexer, Place *place)
+{
+    if (!place->n_fields)
+        return read_count(draft, lexer, place);
+    if (lexer_is(lexer, "all"))
+        return read_all(draft, lexer, place);
+
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(truce_value));
+    do {
+        if (!read_token(draft, lexer, place, values)) {
+            tuple_unref((const void *)values->data, values->len);
+            return false;
+        }
+    } while (lexer_accept(lexer, ","));
+    place->initial = draft_keep(draft, values->data, values->len, sizeof(truce_value));
+    place->n_initial = values->len / place->n_fields;
+    return true;
+}
+
+static bool read_place_clause(Draft *draft, Lexer *lexer, Place *place, bool *has_tokens)
+{
+    static const char *const clauses[] = {"holds", "shares", NULL};
+    Mode mode = mode_at(lexer, "shares", "holds");
+
+    if (mode && place->access.mode)
+        return lexer_fail(lexer, "a place holds or shares one resource only");
+    if (mode)
+        return read_resource(draft, lexer, place->fields, place->n_fields, mode, &place->access);
+    if (!*has_tokens && lexer_accept(lexer, "=")) {
+        *has_tokens = true;
+        return read_tokens(draft, lexer, place);
+    }
+    if (lexer_is(lexer, "waits"))
+        return lexer_unsupported(lexer, "'waits'");
+    if (lexer_is(lexer, "lasting"))
+        return lexer_unsupported(lexer, "'lasting'");
+    if (mode_at(lexer, "reads", "writes"))
+        return lexer_fail(lexer, "only an action reads or writes; a place holds or shares");
+    return lexer_expect_end(lexer, clauses);
+}
+
+bool declaration_read_place(Draft *draft, Lexer *lexer)
+{
+    Place *place = draft_add_place(draft, lexer);
+    bool has_tokens = false;
+
+    if (!place || !draft_read_fields(draft, lexer, "field", TRUCE_MAX_FIELDS, &place->fields,
+                                     &place->n_fields))
+        return false;
+    while (lexer->kind != TOKEN_END)
+        if (!read_place_clause(draft, lexer, place, &has_tokens))
+            return false;
+    return true;
+}

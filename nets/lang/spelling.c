@@ -1,0 +1,83 @@
+#include "nets/lang/spelling.h"
+
+#include <string.h>
+
+/* Comparing costs the product of the lengths, so longer names get no suggestion. */
+enum { LONGEST = 64 };
+
+static bool same_letter(char a, char b)
+{
+    return g_ascii_tolower(a) == g_ascii_tolower(b);
+}
+
+/* The fewest letters to add, drop, change or swap with a neighbour. Case is free. */
+static unsigned edit_distance(const char *a, size_t n_a, const char *b, size_t n_b)
+{
+    unsigned cost[LONGEST + 1][LONGEST + 1];
+
+    for (size_t i = 0; i <= n_a; i++) {
+        for (size_t j = 0; j <= n_b; j++) {
+            if (!i || !j) {
+                cost[i][j] = (unsigned)(i + j);
+                continue;
+            }
+            unsigned least = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+            least = MIN(least, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                least = MIN(least, cost[i - 2][j - 2] + 1);
+            cost[i][j] = least;
+        }
+    }
+    return cost[n_a][n_b];
+}
+
+void spelling_offer(Spelling *spelling, const char *name)
+{
+    size_t n_word = strnlen(spelling->word, LONGEST + 1);
+    size_t n_name = strnlen(name, LONGEST + 1);
+    size_t longer = MAX(n_word, n_name);
+    size_t allowed = MIN((longer + 1) / 3, 3);
+
+    if (longer > LONGEST || longer - MIN(n_word, n_name) > allowed ||
+        g_str_equal(name, spelling->word))
+        return;
+    unsigned distance = edit_distance(spelling->word, n_word, name, n_name);
+    if (distance > allowed)
+        return;
+    /* Ties go by the alphabet, so that the order of a hash table does not show. */
+    if (!spelling->best || distance < spelling->distance ||
+        (distance == spelling->distance && strcmp(name, spelling->best) < 0)) {
+        spelling->best = name;
+        spelling->distance = distance;
+    }
+}
+
+void spelling_offer_all(Spelling *spelling, const char *const *names)
+{
+    for (; *names; names++)
+        spelling_offer(spelling, *names);
+}
+
+void spelling_offer_keys(Spelling *spelling, GHashTable *table)
+{
+    GHashTableIter iter;
+    void *name = NULL;
+
+    g_hash_table_iter_init(&iter, table);
+    while (g_hash_table_iter_next(&iter, &name, NULL))
+        spelling_offer(spelling, name);
+}
+
+bool spelling_error(GError **error, Location where, const Spelling *spelling, const char *advice,
+                    const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    g_autofree char *what = g_strdup_vprintf(format, args);
+    va_end(args);
+    if (spelling->best)
+        return location_error(error, where, "%s; did you mean '%s'?", what, spelling->best);
+    return location_error(error, where, "%s%s%s", what, advice ? "; " : "", advice ? advice : "");
+}
