@@ -22,11 +22,11 @@ typedef enum {
     OBSTACLE_SERVER, /* The server said no, or has not answered. */
 } Obstacle;
 
-/* How a learned rule fills one field of a reply: left + sign * right + constant, over the
- * variables of its transition. */
+/* How a learned rule fills one field of a reply. A sum is left + sign * right + constant, where
+ * either name may be NULL. Of something that is not a number, it is just `left`. */
 typedef struct {
     enum { FILL_FIXED, FILL_FRESH, FILL_CONSTANT, FILL_SUM } kind; /* Fixed: by the marking. */
-    uint8_t left, right; /* NET_EVERY where there is none. Of a non-number, only `left`. */
+    const char *left, *right; /* Fields of the request or of tokens. */
     int sign;
     truce_value constant;
 } Fill;

@@ -30,9 +30,13 @@ void bag_clear(Bag *bag);
 /* Adds copies of a tuple, or with a negative count removes copies that are there. */
 void bag_add(Bag *bag, const truce_value *tuple, int64_t count);
 
-/* The first row that matches, and the one after `row`, or BAG_END. */
-int bag_find(Bag *bag, const truce_value *pattern);
+/* The next row that matches after `row`, or BAG_END. */
 int bag_find_next(Bag *bag, const truce_value *pattern, int row);
+
+static inline int bag_find(Bag *bag, const truce_value *pattern)
+{
+    return bag->n_rows ? bag_find_next(bag, pattern, BAG_END) : BAG_END;
+}
 
 /* How many tuples match, counting no further than `most`. */
 int64_t bag_count(Bag *bag, const truce_value *pattern, int64_t most);

@@ -55,6 +55,18 @@ unsigned binding_search_message(Marking *marking, const Message *message, const 
 /* Fixes the variables that stand for the fields of a message. False if they disagree. */
 bool binding_fix_args(const Transition *transition, const truce_value *args, truce_value *fixed);
 
+/* The token that an arc stands for under a binding, with TRUCE_ANY for what is open. */
+static inline void arc_pattern(const Arc *arc, const truce_value *values, truce_value *pattern)
+{
+    for (unsigned f = 0; f < arc->place->n_fields; f++)
+        pattern[f] = arc->variables[f] == NET_EVERY ? VALUE_ANY : values[arc->variables[f]];
+}
+
+static inline truce_role move_role(Move move)
+{
+    return move.transition->message->signature->role;
+}
+
 /* The fields of the message that a move stands for. They are lent. */
 void move_args(Move move, truce_value args[TRUCE_MAX_FIELDS]);
 

@@ -6,6 +6,9 @@
 /* Fires an enabled move: takes, then drains, then puts. The changes are appended to `trail`. */
 void firing_apply(Marking *marking, Move move, Trail *trail);
 
+/* The trail_effect() that the move would have. The marking and the trail end as they began. */
+uint64_t firing_effect(Marking *marking, Move move, Trail *trail);
+
 typedef enum {
     FIRING_OK,
     FIRING_FORBIDDEN, /* No transition of the message is enabled. */

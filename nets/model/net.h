@@ -21,7 +21,8 @@ enum {
 /* The order matters: a greater mode covers a lesser. */
 typedef enum { MODE_NONE, MODE_SHARED, MODE_EXCLUSIVE } Mode;
 
-/* What a place holds or an action touches: for each field of a resource, the field that names it. */
+/* What a place holds or an action touches: for each field of a resource, the field that names it.
+ */
 typedef struct {
     Mode mode; /* Shared for `shares` and `reads`, exclusive for `holds` and `writes`. */
     uint8_t fields[NET_MAX_RESOURCE_FIELDS];
@@ -48,7 +49,8 @@ typedef struct {
     unsigned n_initial;         /* Tokens at the start. */
     const truce_value *initial; /* n_initial tuples, one after another. */
 
-    Traits traits[TRUCE_MAX_FIELDS]; /* Set by net_seal(). */
+    Traits traits[TRUCE_MAX_FIELDS]; /* These two are set by net_seal(). */
+    unsigned heaviest_arc;
 } Place;
 
 typedef enum { ARC_TAKE, ARC_READ, ARC_INHIBIT, ARC_DRAIN, ARC_PUT } ArcKind;

@@ -1,0 +1,210 @@
+#include "nets/engine/bag.h"
+
+#include <string.h>
+
+enum { MOST_ROWS_SCANNED = 8 };
+
+typedef struct {
+    int next, previous;
+} Chain;
+
+/* Rows chained by the hash of some of their fields. It has as many buckets as the bag has room for
+ * rows, so it is dropped, to be built again on demand, when the bag grows. */
+struct BagIndex {
+    BagIndex *next;
+    unsigned fields; /* A bit for each. */
+    int *buckets;
+    Chain chains[];
+};
+
+static int *bucket_of(const Bag *bag, const BagIndex *index, const truce_value *tuple)
+{
+    uint64_t hash = 0;
+
+    for (unsigned i = 0; i < bag->arity; i++)
+        if (index->fields >> i & 1)
+            hash = value_hash(hash, tuple[i]);
+    return &index->buckets[hash & (uint64_t)(bag->capacity - 1)];
+}
+
+static void chain_row(const Bag *bag, BagIndex *index, int row)
+{
+    int *bucket = bucket_of(bag, index, bag_row(bag, row));
+
+    index->chains[row] = (Chain){*bucket, BAG_END};
+    if (*bucket != BAG_END)
+        index->chains[*bucket].previous = row;
+    *bucket = row;
+}
+
+static void unchain_row(const Bag *bag, BagIndex *index, int row)
+{
+    Chain chain = index->chains[row];
+
+    if (chain.next != BAG_END)
+        index->chains[chain.next].previous = chain.previous;
+    if (chain.previous != BAG_END)
+        index->chains[chain.previous].next = chain.next;
+    else
+        *bucket_of(bag, index, bag_row(bag, row)) = chain.next;
+}
+
+static BagIndex *build_index(Bag *bag, unsigned fields)
+{
+    size_t capacity = (size_t)bag->capacity;
+    BagIndex *index = g_malloc(sizeof *index + capacity * (sizeof(Chain) + sizeof(int)));
+
+    *index = (BagIndex){bag->indexes, fields, (int *)(index->chains + capacity)};
+    for (size_t i = 0; i < capacity; i++)
+        index->buckets[i] = BAG_END;
+    for (int row = 0; row < bag->n_rows; row++)
+        chain_row(bag, index, row);
+    return bag->indexes = index;
+}
+
+/* NULL where a scan is as good. */
+static BagIndex *index_for(Bag *bag, const truce_value *pattern)
+{
+    unsigned fields = 0;
+
+    for (unsigned i = 0; i < bag->arity; i++)
+        fields |= (unsigned)!value_is_any(pattern[i]) << i;
+    for (BagIndex *index = bag->indexes; index; index = index->next)
+        if (index->fields == fields)
+            return index;
+    return fields ? build_index(bag, fields) : NULL;
+}
+
+static void drop_indexes(Bag *bag)
+{
+    while (bag->indexes) {
+        BagIndex *index = bag->indexes;
+        bag->indexes = index->next;
+        g_free(index);
+    }
+}
+
+void bag_init(Bag *bag, unsigned arity)
+{
+    *bag = (Bag){.arity = arity};
+}
+
+static void resize(Bag *bag, int capacity)
+{
+    drop_indexes(bag);
+    bag->capacity = capacity;
+    bag->values = g_renew(truce_value, bag->values, (size_t)capacity * bag->arity);
+    bag->counts = g_renew(int64_t, bag->counts, capacity);
+}
+
+void bag_init_copy(Bag *bag, const Bag *original)
+{
+    *bag = (Bag){.total = original->total, .arity = original->arity, .n_rows = original->n_rows};
+    if (!bag->n_rows)
+        return;
+    resize(bag, original->capacity);
+    tuple_copy(bag->values, original->values, (unsigned)bag->n_rows * bag->arity);
+    memcpy(bag->counts, original->counts, (size_t)bag->n_rows * sizeof *bag->counts);
+}
+
+void bag_clear(Bag *bag)
+{
+    tuple_unref(bag->values, (unsigned)bag->n_rows * bag->arity);
+    drop_indexes(bag);
+    g_free(bag->values);
+    g_free(bag->counts);
+    bag_init(bag, bag->arity);
+}
+
+int bag_find_next(Bag *bag, const truce_value *pattern, int row)
+{
+    BagIndex *index = bag->n_rows > MOST_ROWS_SCANNED ? index_for(bag, pattern) : NULL;
+
+    if (G_LIKELY(!index)) {
+        while (++row < bag->n_rows)
+            if (tuple_matches(bag_row(bag, row), pattern, bag->arity))
+                return row;
+        return BAG_END;
+    }
+    row = row == BAG_END ? *bucket_of(bag, index, pattern) : index->chains[row].next;
+    while (row != BAG_END && !tuple_matches(bag_row(bag, row), pattern, bag->arity))
+        row = index->chains[row].next;
+    return row;
+}
+
+static void append_row(Bag *bag, const truce_value *tuple, int64_t count)
+{
+    if (bag->n_rows == bag->capacity)
+        resize(bag, MAX(2, 2 * bag->capacity));
+
+    int row = bag->n_rows++;
+    tuple_copy(bag->values + (size_t)row * bag->arity, tuple, bag->arity);
+    bag->counts[row] = count;
+    for (BagIndex *index = bag->indexes; index; index = index->next)
+        chain_row(bag, index, row);
+}
+
+/* The last row takes the place of the one that goes. */
+static void remove_row(Bag *bag, int row)
+{
+    int last = --bag->n_rows;
+    truce_value *values = bag->values + (size_t)row * bag->arity;
+
+    for (BagIndex *index = bag->indexes; index; index = index->next) {
+        unchain_row(bag, index, row);
+        if (row != last)
+            unchain_row(bag, index, last);
+    }
+    tuple_unref(values, bag->arity);
+    if (row == last)
+        return;
+    for (unsigned i = 0; i < bag->arity; i++)
+        values[i] = bag_row(bag, last)[i];
+    bag->counts[row] = bag->counts[last];
+    for (BagIndex *index = bag->indexes; index; index = index->next)
+        chain_row(bag, index, row);
+}
+
+void bag_add(Bag *bag, const truce_value *tuple, int64_t count)
+{
+    bag->total += count;
+    if (!bag->arity)
+        return;
+
+    int row = bag_find(bag, tuple);
+    if (row == BAG_END) {
+        g_assert(count > 0);
+        append_row(bag, tuple, count);
+    } else if ((bag->counts[row] += count) == 0) {
+        remove_row(bag, row);
+    }
+}
+
+int64_t bag_count(Bag *bag, const truce_value *pattern, int64_t most)
+{
+    int64_t count = bag->arity ? 0 : bag->total;
+
+    for (int row = bag_find(bag, pattern); row != BAG_END; row = bag_find_next(bag, pattern, row))
+        if ((count += bag->counts[row]) >= most)
+            break;
+    return MIN(count, most);
+}
+
+bool bag_equal(Bag *a, Bag *b)
+{
+    if (a->total != b->total || a->n_rows != b->n_rows)
+        return false;
+    for (int row = 0; row < a->n_rows; row++)
+        if (bag_count(b, bag_row(a, row), INT64_MAX) != a->counts[row])
+            return false;
+    return true;
+}
+
+uint64_t bag_hash(const Bag *bag)
+{
+    uint64_t sum = hash_mix(0, (uint64_t)bag->total);
+
+    for (int row = 0; row < bag->n_rows; row++)
+        sum += tuple_hash(0, bag_row(bag, row), bag->arity) * (uint64_t)bag->counts[row];
+    return sum;
+}

@@ -1,0 +1,76 @@
+#include "nets/model/net.h"
+
+#include "nets/model/schedule.h"
+#include "nets/model/traits.h"
+
+Net *net_new(void)
+{
+    Net *net = g_new0(Net, 1);
+
+    net->blocks = g_ptr_array_new_with_free_func(g_free);
+    net->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_unref);
+    return net;
+}
+
+void *net_alloc(Net *net, size_t count, size_t size)
+{
+    void *block = g_malloc0_n(MAX(count, 1), size);
+
+    g_ptr_array_add(net->blocks, block);
+    return block;
+}
+
+static void list_transitions(Net *net)
+{
+    for (unsigned i = 0; i < net->n_transitions; i++)
+        if (net->transitions[i].message)
+            net->messages[net->transitions[i].message->signature->index].n_transitions++;
+    for (unsigned i = 0; i < net->protocol.n_signatures; i++) {
+        Message *message = &net->messages[i];
+        message->transitions = net_alloc(net, message->n_transitions, sizeof(Transition *));
+        message->n_transitions = 0;
+    }
+    for (unsigned i = 0; i < net->n_transitions; i++) {
+        if (!net->transitions[i].message)
+            continue;
+        Message *message = &net->messages[net->transitions[i].message->signature->index];
+        message->transitions[message->n_transitions++] = &net->transitions[i];
+    }
+}
+
+static void weigh_arcs(Net *net, const Transition *transition)
+{
+    for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++) {
+        Place *place = &net->places[arc->place->index];
+        place->heaviest_arc = MAX(place->heaviest_arc, arc->weight);
+    }
+}
+
+void net_seal(Net *net)
+{
+    list_transitions(net);
+    net->holding = net_alloc(net, net->n_places, sizeof(Place *));
+    for (unsigned i = 0; i < net->n_places; i++)
+        if (net->places[i].access.mode != MODE_NONE)
+            net->holding[net->n_holding++] = &net->places[i];
+    traits_trace(net);
+    for (unsigned i = 0; i < net->n_transitions; i++) {
+        weigh_arcs(net, &net->transitions[i]);
+        net->transitions[i].schedule = schedule_new(net, &net->transitions[i]);
+    }
+}
+
+void net_free(Net *net)
+{
+    for (unsigned i = 0; i < net->n_places; i++)
+        tuple_unref(net->places[i].initial, net->places[i].n_initial * net->places[i].n_fields);
+    for (unsigned i = 0; i < net->n_transitions; i++) {
+        Transition *transition = &net->transitions[i];
+        for (unsigned v = 0; v < transition->n_variables; v++)
+            expr_free(transition->variables[v].definition);
+        expr_free(transition->guard);
+    }
+    g_ptr_array_unref(net->blocks);
+    g_ptr_array_unref(net->sources);
+    g_free(net);
+}

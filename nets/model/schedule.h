@@ -1,0 +1,44 @@
+/* The order in which the engine looks for a transition's bindings, worked out once. */
+#pragma once
+
+#include "nets/model/net.h"
+
+/* All that the arcs ask of one place with no fields. These are tested first, being cheapest. */
+typedef struct {
+    unsigned place;
+    int64_t least, most;
+} Tally;
+
+typedef enum {
+    STAGE_MATCH,   /* Bind or test `arc` against each token that fits. */
+    STAGE_SAMPLE,  /* If `variable` is still open, try the sampler's values. */
+    STAGE_DERIVE,  /* Bind or test `variable` by its definition, if its inputs are bound. */
+    STAGE_ADMIT,   /* `variable` must be of `type`. */
+    STAGE_INHIBIT, /* No token may fit `arc`. */
+    STAGE_GUARD,
+    STAGE_DONE,
+} StageKind;
+
+typedef struct {
+    StageKind kind;
+    bool contested; /* Matching: an earlier stage uses the same place, and maybe the same token. */
+    bool optional;  /* Sampling: with no sampler, a later match can bind the variable. */
+    unsigned variable;
+    const Arc *arc;
+    const truce_type *type;
+} Stage;
+
+struct Schedule {
+    unsigned n_tallies;
+    const Tally *tallies;
+    const Stage *stages; /* Up to a STAGE_DONE. */
+
+    unsigned n_effects;
+    const Arc **effects; /* The arcs that change the marking: takes, then drains, then puts. */
+
+    uint64_t matched; /* The variables that tokens fix, a bit for each. */
+    bool moves_holds; /* Some effect is on a place that holds or shares. */
+};
+
+/* The net owns the result. */
+const Schedule *schedule_new(Net *net, const Transition *transition);
