@@ -105,6 +105,9 @@ void runtime_watch_signal(Runtime *runtime, int signal, void (*caught)(void *dat
 Identity component_identity(const truce_component *component);
 Outcome component_outcome(const truce_component *component);
 
+/* What create() returned, for the code that wrote the component's type. */
+void *component_state(const truce_component *component);
+
 /* How many deliveries wait in its mailbox. */
 unsigned component_backlog(const truce_component *component);
 
