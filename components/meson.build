@@ -15,6 +15,6 @@ components_lib = static_library('components',
   'whiteboard/vocabulary.c',
   'whiteboard/whiteboard.c',
   builtin_nets,
-  dependencies: [runtime, dependency('gio-2.0')],
+  dependencies: [nets, dependency('gio-2.0')],
 )
-components = declare_dependency(link_with: components_lib, dependencies: [runtime])
+components = declare_dependency(link_with: components_lib, dependencies: nets)
