@@ -11,6 +11,7 @@
 
 /* The defaults, in microseconds. */
 enum {
+    PROGRAM_STALL = 5 * G_USEC_PER_SEC,
     PROGRAM_PATIENCE = 10 * G_USEC_PER_SEC,
     PROGRAM_GRACE = 2 * G_USEC_PER_SEC,
 };
@@ -25,7 +26,8 @@ typedef struct {
     const truce_port *ports; /* Their nets are not read. With one port, the name may be NULL. */
 
     /* 0 for the default. */
-    int64_t patience; /* For it to take some of its input, and for a stopped server to exit. */
+    int64_t stall;    /* For it to take some of its input, when the pipe is full or closed. */
+    int64_t patience; /* For it to exit, once a server's input or any program's output is closed. */
     int64_t grace;    /* For a client that was sent away to exit, and from SIGTERM to SIGKILL. */
 } ProgramSpec;
 
