@@ -13,15 +13,15 @@ typedef struct SystemComponent SystemComponent;
 
 typedef struct {
     const SystemComponent *component;
-    unsigned index; /* Its position in its component. */
-    char *name;     /* NULL for a program's plain `requires` or `provides`. */
+    unsigned index;   /* Its position in its component. */
+    const char *name; /* NULL for a program's plain `requires` or `provides`. */
     Location where;
     bool provides;
     const Net *net; /* NULL if it is untyped. Ports that name the same file share one net. */
 } SystemPort;
 
 struct SystemComponent {
-    char *name;
+    const char *name;
     Location where;
     unsigned index;
     unsigned count; /* Copies to start. 1 if it provides anything. */
@@ -37,7 +37,7 @@ struct SystemComponent {
 };
 
 typedef struct {
-    char *name;
+    const char *name;
     Location where;
     bool adapts; /* An adaptor, all of whose ports have nets; otherwise a direct connection. */
     const SystemPort *server; /* It may stand behind other joints too. */
@@ -54,6 +54,7 @@ typedef struct {
     GPtrArray *components; /* Of SystemComponent, as written. */
     GPtrArray *joints;     /* Of SystemJoint, as written. */
     GPtrArray *nets;       /* Of Net, each once. */
+    GStringChunk *texts;   /* The names and the settings' texts. */
 } System;
 
 /* What a system may name besides files and programs. */

@@ -1,0 +1,270 @@
+#include "controller/system/wiring.h"
+
+#include <string.h>
+
+#include "nets/lang/spelling.h"
+
+typedef struct {
+    Roster *roster;
+    GHashTable *joined; /* From a SystemPort to the last SystemJoint that named it. */
+    GError **error;
+} Wiring;
+
+static void joint_free(void *data)
+{
+    SystemJoint *joint = data;
+
+    g_ptr_array_unref(joint->clients);
+    g_ptr_array_unref(joint->maps);
+    g_free(joint);
+}
+
+/* Finding ports */
+
+static SystemComponent *find_component(const Wiring *wiring, const char *name, Location where)
+{
+    SystemComponent *component = g_hash_table_lookup(wiring->roster->by_name, name);
+    Spelling spelling = {.word = name};
+
+    if (component)
+        return component;
+    if (strpbrk(name, " \t,;#")) {
+        location_error(wiring->error, where,
+                       "unknown component '%s'; a joint has one server, commas between its "
+                       "clients, and a space before a comment",
+                       name);
+        return NULL;
+    }
+    spelling_offer_keys(&spelling, wiring->roster->by_name);
+    spelling_error(wiring->error, where, &spelling, "it needs a [component NAME] section",
+                   "unknown component '%s'", name);
+    return NULL;
+}
+
+/* `name` is NULL if none was given. */
+static void refuse_port(const Wiring *wiring, const SystemComponent *component, const char *name,
+                        Location where)
+{
+    g_autoptr(GString) advice = g_string_new(NULL);
+    Spelling spelling = {.word = name};
+
+    for (unsigned i = 0; i < component->ports->len; i++) {
+        const SystemPort *port = component->ports->pdata[i];
+        if (!port->name)
+            continue;
+        g_string_append_printf(advice, "%s%s.%s", advice->len ? " or " : "write ", component->name,
+                               port->name);
+        if (name)
+            spelling_offer(&spelling, port->name);
+    }
+    if (name)
+        spelling_error(wiring->error, where, &spelling,
+                       advice->len ? advice->str : "name the component alone",
+                       "'%s' has no port '%s'", component->name, name);
+    else
+        spelling_error(wiring->error, where, &spelling, advice->len ? advice->str : NULL,
+                       "'%s' has %u ports", component->name, component->ports->len);
+}
+
+/* A program that declares no port gets one from the first joint that names it. */
+static const SystemPort *find_port(const Wiring *wiring, Span span, bool provides)
+{
+    g_autofree char *text = span_text(span);
+    char *name = strchr(text, '.');
+
+    if (name)
+        *name++ = '\0';
+    SystemComponent *component = find_component(wiring, text, span.where);
+    if (!component)
+        return NULL;
+    if (!name && component->program && !component->ports->len)
+        return roster_add_port(wiring->roster, component, NULL, provides, component->where);
+    if (!name && component->ports->len == 1)
+        return component->ports->pdata[0];
+
+    const SystemPort *port = name ? roster_find_port(component, name) : NULL;
+    if (!port)
+        refuse_port(wiring, component, name, span.where);
+    return port;
+}
+
+static const SystemPort *read_end(const Wiring *wiring, const SystemJoint *joint, Span span,
+                                  bool server)
+{
+    const SystemPort *port = find_port(wiring, span, server);
+    g_autofree char *text = span_text(span);
+
+    if (!port)
+        return NULL;
+    if (port->provides != server) {
+        location_error(wiring->error, span.where, "'%s' %s, so it cannot be %s", text,
+                       server ? "requires a service and does not provide one"
+                              : "provides a service and does not require one",
+                       server ? "the server" : "a client");
+        return NULL;
+    }
+    if (joint->adapts && !port->net) {
+        location_error(wiring->error, span.where,
+                       "'%s' has no net, and an adaptor needs one on each side; give it '%s = "
+                       "FILE.l2net', or make this a connection",
+                       text, server ? "provides" : "requires");
+        return NULL;
+    }
+    return port;
+}
+
+/* The keys of a joint */
+
+static bool read_server(Wiring *wiring, SystemJoint *joint, const Entry *entry)
+{
+    if (!(joint->server = read_end(wiring, joint, span_unquote(entry->value), true)))
+        return false;
+    g_hash_table_insert(wiring->joined, (void *)joint->server, joint);
+    return true;
+}
+
+static bool read_client(Wiring *wiring, SystemJoint *joint, Span span)
+{
+    if (!span.length)
+        return location_error(wiring->error, span.where, "expected the name of a client");
+
+    const SystemPort *port = read_end(wiring, joint, span, false);
+    if (!port)
+        return false;
+
+    g_autofree char *text = span_text(span);
+    const SystemJoint *earlier = g_hash_table_lookup(wiring->joined, port);
+    if (earlier == joint)
+        return location_error(wiring->error, span.where,
+                              "'%s' is listed twice; for several copies, give it a 'count'", text);
+    if (earlier)
+        return location_error(wiring->error, span.where,
+                              "'%s' is already a client of '%s', on line %u; a client's port is in "
+                              "one joint only",
+                              text, earlier->name, location_line(earlier->where));
+    if (port->component == joint->server->component)
+        return location_error(wiring->error, span.where, "'%s' cannot be its own client",
+                              port->component->name);
+    g_hash_table_insert(wiring->joined, (void *)port, joint);
+    g_ptr_array_add(joint->clients, (void *)port);
+    return true;
+}
+
+static bool read_clients(Wiring *wiring, SystemJoint *joint, const Entry *entry)
+{
+    Span list = span_unquote(entry->value);
+    size_t from = 0;
+
+    do {
+        size_t to = from + strcspn(entry->text + from, ",");
+        if (!read_client(wiring, joint, span_unquote(span_part(list, from, to))))
+            return false;
+        from = to + 1;
+    } while (from < list.length);
+    return true;
+}
+
+static bool read_map(SystemJoint *joint, const Entry *entry, const char *from, GError **error)
+{
+    Location where = {entry->where.source, entry->where.offset + (size_t)(from - entry->key)};
+    Span value = span_unquote(entry->value);
+
+    if (!*from)
+        return location_error(error, where, "expected the name of a message after 'map.'");
+
+    MapLine *line = map_line_parse(from, where, value.where, value.length, error);
+    if (line)
+        g_ptr_array_add(joint->maps, line);
+    return line;
+}
+
+static bool read_option(SystemJoint *joint, const Entry *entry, GError **error)
+{
+    static const char *const adaptor_keys[] = {"server", "clients", "guard", "map.MESSAGE", NULL};
+    static const char *const connection_keys[] = {"server", "clients", NULL};
+    const char *from = entry_suffix(entry, "map");
+
+    if (!from && !g_str_equal(entry->key, "guard"))
+        return g_strv_contains(connection_keys, entry->key) ||
+               entry_refuse(entry, joint->adapts ? adaptor_keys : connection_keys, error);
+    if (!joint->adapts)
+        return location_error(error, entry->where,
+                              "'%s' is for an adaptor; a connection passes every message as it is",
+                              entry->key);
+    if (from)
+        return read_map(joint, entry, from, error);
+    joint->serial = !g_ascii_strcasecmp(entry->text, "serial");
+    return joint->serial ||
+           location_error(error, entry->value.where,
+                          "unknown guard '%s'; write 'serial', or leave the key out", entry->text);
+}
+
+static bool read_joint(Wiring *wiring, const Section *section)
+{
+    System *system = wiring->roster->system;
+    SystemJoint *joint = g_new(SystemJoint, 1);
+    const Entry *server = section_find(section, "server");
+    const Entry *clients = section_find(section, "clients");
+
+    *joint = (SystemJoint){
+        .name = g_string_chunk_insert(system->texts, section->name),
+        .where = section->name_where,
+        .adapts = g_str_equal(section->kind, "adaptor"),
+        .clients = g_ptr_array_new(),
+        .maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_line_free),
+    };
+    g_ptr_array_add(system->joints, joint);
+    for (unsigned i = 0; i < section->entries->len; i++)
+        if (!read_option(joint, section->entries->pdata[i], wiring->error))
+            return false;
+    if (!server || !clients)
+        return location_error(wiring->error, section->where, "%s '%s' needs the key '%s'",
+                              section->kind, section->name, server ? "clients" : "server");
+    return read_server(wiring, joint, server) && read_clients(wiring, joint, clients);
+}
+
+/* The whole */
+
+static bool check_component(const Wiring *wiring, const SystemComponent *component)
+{
+    const Section *section = wiring->roster->sections->pdata[component->index];
+    const SystemPort *loose = NULL;
+    bool joined = false;
+
+    for (unsigned i = 0; i < component->ports->len; i++) {
+        const SystemPort *port = component->ports->pdata[i];
+        if (port->provides && component->count > 1)
+            return location_error(wiring->error, section_find(section, "count")->where,
+                                  "'%s' is a server, and its clients need there to be just one; "
+                                  "remove 'count'",
+                                  component->name);
+        if (g_hash_table_contains(wiring->joined, port))
+            joined = true;
+        else if (!port->provides && !loose)
+            loose = port;
+    }
+    if (!joined)
+        return location_error(wiring->error, component->where,
+                              "component '%s' is in no joint; name it in an [adaptor] or a "
+                              "[connection], as the server or a client",
+                              component->name);
+    return !loose || location_error(wiring->error, loose->where,
+                                    "port '%s.%s' is in no joint, so nothing would serve it",
+                                    component->name, loose->name);
+}
+
+bool wiring_read(Roster *roster, const GPtrArray *sections, GError **error)
+{
+    g_autoptr(GHashTable) joined = g_hash_table_new(NULL, NULL);
+    Wiring wiring = {roster, joined, error};
+    System *system = roster->system;
+
+    system->joints = g_ptr_array_new_with_free_func(joint_free);
+    for (unsigned i = 0; i < sections->len; i++)
+        if (!read_joint(&wiring, sections->pdata[i]))
+            return false;
+    for (unsigned i = 0; i < system->components->len; i++)
+        if (!check_component(&wiring, system->components->pdata[i]))
+            return false;
+    return true;
+}
