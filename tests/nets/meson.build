@@ -3,3 +3,11 @@ foreach name : ['formula', 'lang', 'source']
     suite: 'nets',
   )
 endforeach
+
+test('engine',
+  executable('test_engine', 'test_engine.c', 'naive_engine.c', 'naive_net.c',
+    dependencies: [nets, cmocka],
+  ),
+  suite: 'nets',
+  timeout: 120,
+)
