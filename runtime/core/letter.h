@@ -29,15 +29,28 @@ struct Letter {
     truce_value args[];
 };
 
-/* Spare letters of one size. More are freed, so that a burst does not keep its memory. */
-enum { LETTER_POOL_LIMIT = 4096 };
+/* How many spare letters of one size are kept. More are freed, so that a burst does not keep its
+ * memory. */
+enum { LETTER_SPARES = 4096, LETTER_SPARES_PER_LINK = 4 };
 
 typedef struct {
     struct {
         Letter *first;
         unsigned count;
     } spares[TRUCE_MAX_FIELDS + 1];
+    size_t n_links;
 } LetterPool;
+
+static inline bool letter_pool_is_full(const LetterPool *pool, const Letter *letter)
+{
+    unsigned count = pool->spares[letter->n_args].count;
+
+    if (G_LIKELY(count < LETTER_SPARES))
+        return false;
+    /* A link earns its share by being used, not by being opened. */
+    return letter->kind == LETTER_OPENED ||
+           count >= LETTER_SPARES + LETTER_SPARES_PER_LINK * pool->n_links;
+}
 
 /* The caller fills in the arguments, which the letter then owns. */
 static inline Letter *letter_new(LetterPool *pool, LetterKind kind, truce_link *link,
@@ -63,7 +76,7 @@ static inline void letter_free(LetterPool *pool, Letter *letter)
     unsigned n_args = letter->n_args;
 
     tuple_unref(letter->args, n_args);
-    if (G_UNLIKELY(pool->spares[n_args].count == LETTER_POOL_LIMIT)) {
+    if (letter_pool_is_full(pool, letter)) {
         g_free(letter);
         return;
     }

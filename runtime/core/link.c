@@ -43,6 +43,7 @@ truce_link *runtime_connect(Endpoint client, Endpoint server, const truce_protoc
     truce_link *ends = g_new(truce_link, 2);
     uint64_t number = server.component->n_provided++;
 
+    server.component->runtime->pool.n_links++;
     for (unsigned i = 0; i < 2; i++) {
         g_assert(endpoints[i].port < TRUCE_MAX_PORTS);
         ends[i] = (truce_link){
@@ -180,8 +181,10 @@ static void release(truce_link *link)
     if (link->next)
         link->next->place = link->place;
     link->place = NULL;
-    if (!link->peer->place)
+    if (!link->peer->place) {
+        link->owner->runtime->pool.n_links--;
         g_free(link->provides ? link->peer : link);
+    }
 }
 
 void link_deliver_closed(truce_link *link)

@@ -7,13 +7,17 @@ static void pace(Component *component)
     component_wake(component);
 }
 
+static const Component *end_of_chain(const Component *component)
+{
+    while (component->waits_for)
+        component = component->waits_for;
+    return component;
+}
+
 void pressure_apply(Component *sender, Component *receiver)
 {
-    if (sender->waits_for)
+    if (sender->waits_for || end_of_chain(receiver) == sender)
         return;
-    for (const Component *ahead = receiver; ahead; ahead = ahead->waits_for)
-        if (ahead == sender)
-            return;
     sender->waits_for = receiver;
     sender->next_waiter = receiver->waiters;
     receiver->waiters = sender;

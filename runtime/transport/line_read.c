@@ -57,6 +57,9 @@ static bool load(Line *line)
 {
     json_error_t error;
 
+    /* Jansson overlooks one after a number, and then miscounts its position. */
+    if (memchr(line->text.start, 0, line->text.length))
+        return refuse_key(line, FAULT_NOT_JSON, "a zero byte");
     line->json = json_loadb(line->text.start, line->text.length, PARSING, &error);
     /* It is JSON all the same. An untyped link passes it on, and a typed one names the field. */
     if (!line->json && json_error_code(&error) == json_error_numeric_overflow) {
