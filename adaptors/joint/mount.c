@@ -193,6 +193,8 @@ static void lose(Mount *mount, Guest *guest, Side side)
     if (!guest->doors[side].heeded)
         return;
     guest->doors[side].heeded = false;
+    if (side == SIDE_SERVER && mount->observer.dropped)
+        mount->observer.dropped(mount->observer.data, mount, &guest->client);
     mount->joint->ops->closed(mount->joint, guest->link, side);
 }
 

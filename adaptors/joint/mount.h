@@ -25,6 +25,8 @@ typedef struct {
 /* Any function may be NULL. */
 typedef struct {
     void (*report)(void *data, Mount *mount, const Report *report);
+    /* The server has closed its side first. The joint is about to be told. */
+    void (*dropped)(void *data, Mount *mount, const MountClient *client);
     void (*left)(void *data, Mount *mount, const MountClient *client); /* It is now `gone`. */
     void (*emptied)(void *data, Mount *mount); /* After left(), when no other client remains. */
     void *data;
