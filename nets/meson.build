@@ -20,6 +20,10 @@ nets_lib = static_library('nets',
   'model/schedule.c',
   'model/source.c',
   'model/traits.c',
+  'search/guess.c',
+  'search/path.c',
+  'search/space.c',
+  'search/tree.c',
   dependencies: runtime,
 )
 nets = declare_dependency(link_with: nets_lib, dependencies: runtime)

@@ -2,7 +2,7 @@
  * action all have this form. */
 #pragma once
 
-#include "nets/engine/marking.h"
+#include "nets/engine/binding.h"
 
 /* It borrows its strings, unless it came from claim_copy(). Unused fields are TRUCE_ANY. */
 typedef struct {
@@ -45,6 +45,11 @@ static inline Claim claim_widen(const Claim *claim, Grain grain)
     return wide;
 }
 
+static inline Mode mode_least_clashing(Mode mode)
+{
+    return mode == MODE_EXCLUSIVE ? MODE_SHARED : MODE_EXCLUSIVE;
+}
+
 static inline bool claim_covers(const Claim *outer, const Claim *inner)
 {
     return outer->mode >= inner->mode &&
@@ -72,3 +77,20 @@ Grain access_grain(const Access *access, unsigned n_fields);
 
 /* Whether some one token of the marking holds all that is claimed. */
 bool claim_is_held(const Claim *claim, Marking *marking);
+
+/* Whether some token of the marking holds any part of it, in at least the given mode. */
+bool claim_is_touched(const Claim *claim, Marking *marking, Mode least);
+
+/* Steps through the holds that a move puts. `arc` starts at 0. */
+bool claim_next_put(Move move, const Net *net, unsigned *arc, Claim *claim);
+
+/* The same, but only for those that the marking does not have already. */
+bool claim_next_gain(Move move, Marking *marking, unsigned *arc, Claim *claim);
+
+static inline bool move_gains(Move move, Marking *marking)
+{
+    unsigned arc = 0;
+    Claim claim;
+
+    return claim_next_gain(move, marking, &arc, &claim);
+}

@@ -7,7 +7,8 @@
  * numbers the links from 0, densely, and may use a number again once the joint has closed both
  * sides. The joint closes each side exactly once, also one that its peer closed first; the client's
  * side comes first, and the server's when the link has been cleaned up after. It is given no more
- * input from a side that it has closed, and sends nothing there.
+ * input from a side that it has closed, and sends nothing there. The host sees to it that each
+ * message is of its side's protocol, travels the right way, and has values of the right types.
  */
 #pragma once
 
@@ -32,7 +33,8 @@ struct JointHost {
     /* Asks that the client be paused, or be let go on. What it has already sent may still come. */
     void (*throttle)(JointHost *host, int link, bool paused);
 
-    /* Replaces the link's timer of that kind. A link's timers end when both its sides are closed. */
+    /* Replaces the link's timer of that kind. A link's timers end when both its sides are closed.
+     */
     void (*set_timer)(JointHost *host, int link, TimerKind timer, int64_t microseconds);
 
     /* The one source of choices. A live host takes the proposal for CHOICE_RULE. */

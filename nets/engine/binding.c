@@ -4,7 +4,6 @@
 #include "nets/engine/binding.h"
 
 #include "nets/engine/room.h"
-#include "nets/model/schedule.h"
 
 typedef struct {
     Marking *marking;
@@ -174,22 +173,11 @@ static void search_from(Search *search, const Stage *stage)
     }
 }
 
-static bool tallies_allow(const Marking *marking, const Schedule *schedule)
-{
-    for (unsigned i = 0; i < schedule->n_tallies; i++) {
-        const Tally *tally = &schedule->tallies[i];
-        int64_t total = marking->bags[tally->place].total;
-        if (total < tally->least || total > tally->most)
-            return false;
-    }
-    return true;
-}
-
 /* Either of `fixed` and `args` may be NULL. */
 static unsigned search_transition(Search *search, const Transition *transition,
                                   const truce_value *fixed, const truce_value *args)
 {
-    if (has_enough(search) || !tallies_allow(search->marking, transition->schedule))
+    if (has_enough(search) || !binding_is_possible(search->marking, transition))
         return search->found;
     search->transition = transition;
     for (unsigned v = 0; v < transition->n_variables; v++)
@@ -255,6 +243,25 @@ static Sample sample_every(const Sampler *sampler G_GNUC_UNUSED, const Transitio
 }
 
 const Sampler sampler_every = {sample_every};
+
+bool moves_compete(Move a, Move b)
+{
+    truce_value token_a[TRUCE_MAX_FIELDS];
+    truce_value token_b[TRUCE_MAX_FIELDS];
+
+    for (const Arc *x = a.transition->arcs; x < a.transition->arcs + a.transition->n_arcs; x++) {
+        for (const Arc *y = b.transition->arcs; y < b.transition->arcs + b.transition->n_arcs;
+             y++) {
+            if (x->kind != ARC_TAKE || y->kind != ARC_TAKE || x->place != y->place)
+                continue;
+            arc_pattern(x, a.values, token_a);
+            arc_pattern(y, b.values, token_b);
+            if (tuple_equal(token_a, token_b, x->place->n_fields))
+                return true;
+        }
+    }
+    return false;
+}
 
 void move_args(Move move, truce_value args[TRUCE_MAX_FIELDS])
 {

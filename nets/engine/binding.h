@@ -7,6 +7,7 @@
 #pragma once
 
 #include "nets/engine/marking.h"
+#include "nets/model/schedule.h"
 
 /* A transition with a binding. The values are lent by the list that the move came from. */
 typedef struct {
@@ -43,6 +44,20 @@ struct Sampler {
 /* Every value of a finite type, and none of `int` or `string`. */
 extern const Sampler sampler_every;
 
+/* A quick test that most disabled transitions fail. */
+static inline bool binding_is_possible(const Marking *marking, const Transition *transition)
+{
+    const Schedule *schedule = transition->schedule;
+
+    for (unsigned i = 0; i < schedule->n_tallies; i++) {
+        const Tally *tally = &schedule->tallies[i];
+        int64_t total = marking->bags[tally->place].total;
+        if (total < tally->least || total > tally->most)
+            return false;
+    }
+    return true;
+}
+
 /* Appends the enabled bindings that agree with `fixed` to `moves`, at most `most` of them, and
  * returns how many. `fixed` is NULL, or has a value or TRUCE_ANY for each variable. */
 unsigned binding_search(Marking *marking, const Transition *transition, const truce_value *fixed,
@@ -66,6 +81,9 @@ static inline truce_role move_role(Move move)
 {
     return move.transition->message->signature->role;
 }
+
+/* Whether two moves take the same token, so that they are two answers to one question. */
+bool moves_compete(Move a, Move b);
 
 /* The fields of the message that a move stands for. They are lent. */
 void move_args(Move move, truce_value args[TRUCE_MAX_FIELDS]);

@@ -1,7 +1,5 @@
 #include "nets/engine/firing.h"
 
-#include "nets/model/schedule.h"
-
 static void drain(Marking *marking, const Place *place, const truce_value *pattern, Trail *trail)
 {
     Bag *bag = &marking->bags[place->index];

@@ -53,11 +53,26 @@ void net_seal(Net *net)
     for (unsigned i = 0; i < net->n_places; i++)
         if (net->places[i].access.mode != MODE_NONE)
             net->holding[net->n_holding++] = &net->places[i];
+    net->answers = net_alloc(net, net->n_transitions, sizeof(Transition *));
+    for (const Transition *t = net->transitions; t < net->transitions + net->n_transitions; t++)
+        if (t->message && !signature_from_client(t->message->signature))
+            net->answers[net->n_answers++] = t;
     traits_trace(net);
     for (unsigned i = 0; i < net->n_transitions; i++) {
         weigh_arcs(net, &net->transitions[i]);
         net->transitions[i].schedule = schedule_new(net, &net->transitions[i]);
     }
+}
+
+const truce_field *net_resource_field(const Net *net, unsigned field)
+{
+    for (unsigned i = 0; i < net->n_holding; i++)
+        if (net->holding[i]->access.fields[field] != NET_EVERY)
+            return &net->holding[i]->fields[net->holding[i]->access.fields[field]];
+    for (const Message *m = net->messages; m < net->messages + net->protocol.n_signatures; m++)
+        if (m->access.mode != MODE_NONE && m->access.fields[field] != NET_EVERY)
+            return &m->signature->fields[m->access.fields[field]];
+    return NULL;
 }
 
 void net_free(Net *net)

@@ -108,8 +108,10 @@ typedef struct {
     Transition *transitions;
     unsigned n_resource_fields;
 
-    unsigned n_holding; /* The places that hold or share. These two are set by net_seal(). */
+    /* Set by net_seal(): the places that hold or share, and the server's transitions. */
+    unsigned n_holding, n_answers;
     const Place **holding;
+    const Transition **answers;
 
     GPtrArray *blocks; /* From net_alloc(). */
     GPtrArray *sources;
@@ -123,8 +125,20 @@ void *net_alloc(Net *net, size_t count, size_t size);
 /* Derives all that the engine needs from what was declared. */
 void net_seal(Net *net);
 
+/* Some field, of a place or an action, that names this field of a resource; NULL if all have `_`.
+ */
+const truce_field *net_resource_field(const Net *net, unsigned field);
+
 void net_free(Net *net);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Net, net_free)
+
+/* The one field of a resource that the traits name, or NET_EVERY if they name none or several. */
+static inline uint8_t traits_sole_field(Traits traits)
+{
+    unsigned fields = traits & TRAIT_RESOURCE;
+
+    return fields && !(fields & (fields - 1)) ? (uint8_t)__builtin_ctz(fields) : NET_EVERY;
+}
 
 static inline bool place_starts_empty(const Place *place)
 {

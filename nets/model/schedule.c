@@ -143,7 +143,7 @@ static void plan_tallies(Net *net, const Transition *transition, Schedule *sched
     Tally *tallies = net_alloc(net, transition->n_arcs, sizeof *tallies);
 
     for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++) {
-        if (arc->place->n_fields || !(arc_needs_token(arc) || arc->kind == ARC_INHIBIT))
+        if (!arc_needs_token(arc) && (arc->kind != ARC_INHIBIT || arc->place->n_fields))
             continue;
         unsigned i = 0;
         while (i < schedule->n_tallies && tallies[i].place != arc->place->index)

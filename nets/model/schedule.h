@@ -3,7 +3,8 @@
 
 #include "nets/model/net.h"
 
-/* All that the arcs ask of one place with no fields. These are tested first, being cheapest. */
+/* What the arcs ask of the number of tokens in one place. These are tested first, being cheapest,
+ * and for a place with no fields they are the whole test. */
 typedef struct {
     unsigned place;
     int64_t least, most;
@@ -39,6 +40,13 @@ struct Schedule {
     uint64_t matched; /* The variables that tokens fix, a bit for each. */
     bool moves_holds; /* Some effect is on a place that holds or shares. */
 };
+
+/* Whether a variable is for the sender of the message to choose. */
+static inline bool transition_leaves_open(const Transition *transition, unsigned variable)
+{
+    return !transition->variables[variable].definition &&
+           !(transition->schedule->matched >> variable & 1);
+}
 
 /* The net owns the result. */
 const Schedule *schedule_new(Net *net, const Transition *transition);

@@ -21,6 +21,13 @@ truce_value guess_value(const truce_type *type, uint64_t number)
     return type_value(type, number % type_size(type));
 }
 
+bool guess_tries_each(const Variable *variable)
+{
+    return variable->traits &&
+           (variable->traits & TRAIT_RESOURCE || variable->type->kind == TRUCE_NAME ||
+            type_size(variable->type) <= FEW);
+}
+
 static Sample each_of_type(const truce_type *type, uint64_t number, truce_value *value)
 {
     if (number >= type_size(type))
@@ -145,7 +152,7 @@ static Sample sample(const Sampler *sampler, const Transition *transition, unsig
         *value = guess_value(type, type_size(type) == UINT64_MAX ? number + 1 : number);
         return SAMPLE_EACH;
     }
-    if (type->kind == TRUCE_NAME || type_size(type) <= FEW)
+    if (guess_tries_each(variable))
         return each_of_type(type, number, value);
     if (chosen_by_client && guess->purpose == GUESS_SMALL)
         return two_keys(transition, index, number, value);

@@ -20,6 +20,9 @@ typedef struct {
 
 Guess guess_new(GuessPurpose purpose, const Marking *marking);
 
+/* Whether every value of an open variable is tried, and not just some one that works. */
+bool guess_tries_each(const Variable *variable);
+
 /* The value of a type that a number stands for. Consecutive numbers give different values while the
  * type lasts. The caller owns the result. */
 truce_value guess_value(const truce_type *type, uint64_t number);

@@ -1,0 +1,233 @@
+#include "adaptors/adaptor.h"
+
+#include "adaptors/session/session.h"
+#include "nets/lang/mapping.h"
+
+/* What is worked out before the run. Copies of an adaptor share it. */
+typedef struct {
+    Profile *server;
+    GPtrArray *pairs; /* By kind of client. Kinds that have the same net have the same pair. */
+    GPtrArray *owned;
+    bool serial;
+} Treaty;
+
+typedef struct {
+    Joint joint;
+    Treaty *treaty;
+    House house;
+    GPtrArray *sessions; /* By link. NULL where there is none. */
+} Adaptor;
+
+static Session *session_on(const Joint *joint, int link)
+{
+    return ((const Adaptor *)joint)->sessions->pdata[link];
+}
+
+static void advance_one(Adaptor *adaptor, int link)
+{
+    Session *session = adaptor->sessions->pdata[link];
+
+    if (!session)
+        return;
+    session_advance(session);
+    if (session->presence == PRESENCE_ENDED)
+        g_clear_pointer((Session **)&adaptor->sessions->pdata[link], session_free);
+}
+
+static void advance_all(Adaptor *adaptor)
+{
+    for (int link = 0; link < (int)adaptor->sessions->len; link++)
+        advance_one(adaptor, link);
+}
+
+/* What one session does may clear the way for others, or be the end of them all. */
+static void advance(Joint *joint, int link)
+{
+    Adaptor *adaptor = (Adaptor *)joint;
+
+    for (; link != REPORT_NOBODY; link = guard_next_woken(adaptor->house.guard)) {
+        advance_one(adaptor, link);
+        if (G_UNLIKELY(adaptor->house.failed && !adaptor->house.cleared)) {
+            adaptor->house.cleared = true;
+            advance_all(adaptor);
+        }
+    }
+}
+
+static void on_opened(Joint *joint, int link, unsigned kind)
+{
+    Adaptor *adaptor = (Adaptor *)joint;
+
+    if ((unsigned)link >= adaptor->sessions->len)
+        g_ptr_array_set_size(adaptor->sessions, link + 1);
+    adaptor->sessions->pdata[link] = session_new(
+        &adaptor->house, adaptor->treaty->pairs->pdata[kind], link, adaptor->treaty->serial);
+    advance(joint, link);
+}
+
+static void on_message(Joint *joint, int link, Side from, const truce_signature *signature,
+                       const truce_value *args)
+{
+    if (from == SIDE_CLIENT)
+        session_hear_client(session_on(joint, link), signature, args);
+    else
+        session_hear_server(session_on(joint, link), signature, args);
+    advance(joint, link);
+}
+
+static void on_checkpoint(Joint *joint, int link, double reward)
+{
+    liveness_reward(&session_on(joint, link)->liveness, reward);
+}
+
+static void on_timer(Joint *joint, int link, TimerKind timer)
+{
+    session_hear_timer(session_on(joint, link), timer);
+    advance(joint, link);
+}
+
+static void on_closed(Joint *joint, int link, Side side)
+{
+    session_hear_closed(session_on(joint, link), side);
+    advance(joint, link);
+}
+
+static void on_wind_down(Joint *joint)
+{
+    Adaptor *adaptor = (Adaptor *)joint;
+
+    adaptor->house.winding_down = true;
+    for (int link = 0; link < (int)adaptor->sessions->len; link++)
+        advance(joint, link);
+}
+
+static Adaptor *allocate(const JointOps *ops, Treaty *treaty, Guard *guard)
+{
+    Adaptor *adaptor = g_new(Adaptor, 1);
+
+    *adaptor = (Adaptor){
+        .joint = {.ops = ops},
+        .treaty = treaty,
+        .house = {.desk = {.joint = &adaptor->joint}, .guard = guard},
+        .sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_free),
+    };
+    return adaptor;
+}
+
+static Joint *copy(const Joint *joint, JointHost *host)
+{
+    const Adaptor *original = (const Adaptor *)joint;
+    Adaptor *adaptor =
+        allocate(joint->ops, g_rc_box_acquire(original->treaty), guard_copy(original->house.guard));
+
+    adaptor->joint.host = host;
+    adaptor->house.winding_down = original->house.winding_down;
+    adaptor->house.failed = original->house.failed;
+    adaptor->house.cleared = original->house.cleared;
+    for (unsigned link = 0; link < original->sessions->len; link++) {
+        const Session *session = original->sessions->pdata[link];
+        g_ptr_array_add(adaptor->sessions, session ? session_copy(session, &adaptor->house) : NULL);
+    }
+    return &adaptor->joint;
+}
+
+static void digest(const Joint *joint, GArray *words)
+{
+    const Adaptor *adaptor = (const Adaptor *)joint;
+    uint64_t flags = adaptor->house.winding_down | adaptor->house.failed << 1;
+
+    g_array_append_val(words, flags);
+    guard_digest(adaptor->house.guard, words);
+    for (unsigned link = 0; link < adaptor->sessions->len; link++)
+        if (adaptor->sessions->pdata[link])
+            session_digest(adaptor->sessions->pdata[link], words);
+}
+
+static void treaty_clear(gpointer data)
+{
+    Treaty *treaty = data;
+
+    g_ptr_array_unref(treaty->pairs);
+    g_ptr_array_unref(treaty->owned);
+    profile_free(treaty->server);
+}
+
+static void release(Joint *joint)
+{
+    Adaptor *adaptor = (Adaptor *)joint;
+
+    g_ptr_array_unref(adaptor->sessions);
+    guard_free(adaptor->house.guard);
+    desk_clear(&adaptor->house.desk);
+    g_rc_box_release_full(adaptor->treaty, treaty_clear);
+    g_free(adaptor);
+}
+
+static bool add_pair(Treaty *treaty, const JointSpec *spec, unsigned kind, GError **error)
+{
+    unsigned first = 0;
+
+    while (spec->clients[first] != spec->clients[kind])
+        first++;
+
+    Pair *pair = first < kind ? treaty->pairs->pdata[first]
+                              : pair_new(spec, spec->clients[kind], treaty->server, error);
+    if (pair && first == kind)
+        g_ptr_array_add(treaty->owned, pair);
+    g_ptr_array_add(treaty->pairs, pair);
+    return pair;
+}
+
+static bool check_lines(const JointSpec *spec, GError **error)
+{
+    if (!crossings_check_lines(spec->maps, spec->server, spec->clients, spec->n_clients, error))
+        return false;
+    for (unsigned i = 0; spec->maps && i < spec->maps->len; i++) {
+        const MapLine *line = spec->maps->pdata[i];
+        const truce_signature *to = truce_protocol_find(&spec->server->protocol, line->to);
+        const truce_signature *from = truce_protocol_find(&spec->server->protocol, line->from);
+        if (!(to && to->role == TRUCE_ACTION) && !(from && from->role == TRUCE_RESULT))
+            return location_error(
+                error, line->from_where,
+                "'%s' is locking, which stops at the adaptor; only actions and results are mapped",
+                line->from);
+    }
+    return true;
+}
+
+Joint *adaptor_new(const JointSpec *spec, GError **error)
+{
+    static const JointOps ops = {
+        .opened = on_opened,
+        .message = on_message,
+        .checkpoint = on_checkpoint,
+        .timer = on_timer,
+        .closed = on_closed,
+        .wind_down = on_wind_down,
+        .copy = copy,
+        .digest = digest,
+        .free = release,
+    };
+    Treaty *treaty = g_rc_box_new(Treaty);
+
+    *treaty = (Treaty){
+        .server = profile_new(spec->server),
+        .pairs = g_ptr_array_new(),
+        .owned = g_ptr_array_new_with_free_func((GDestroyNotify)pair_free),
+        .serial = spec->serial,
+    };
+
+    g_autoptr(Joint) joint =
+        &allocate(&ops, treaty, guard_new(spec->server->n_resource_fields))->joint;
+    if (!check_lines(spec, error))
+        return NULL;
+    for (unsigned kind = 0; kind < spec->n_clients; kind++)
+        if (!add_pair(treaty, spec, kind, error))
+            return NULL;
+    return g_steal_pointer(&joint);
+}
+
+Terms adaptor_terms(const Joint *adaptor, unsigned kind)
+{
+    return ((const Pair *)((const Adaptor *)adaptor)->treaty->pairs->pdata[kind])->terms;
+}

@@ -1,0 +1,49 @@
+/* The habits of whoever follows a protocol, as far as its net shows them at a small size. */
+#pragma once
+
+#include "adaptors/joint/claim.h"
+
+enum { PROFILE_MANY = 4, N_GRAINS = 1U << NET_MAX_RESOURCE_FIELDS };
+
+typedef struct {
+    bool demurs;  /* It is a reply that can come instead of a grant. */
+    bool refuses; /* It demurs, and the client can then come to rest with no further grant. */
+    bool rebuffs; /* It turns the client back, where another reply would lead on to the work. */
+    bool seals;   /* After it, the client's writes can no longer be undone. */
+} Manner;
+
+typedef struct {
+    const Net *net;
+    Manner *manners; /* For each transition. */
+    bool *answers;   /* Whether action a can get result r, at [a * messages + r]. */
+    bool *grants;    /* For each reply, whether it can make something held. */
+    bool *unheld;    /* For each action, whether it can be sent with no hold to cover it. */
+
+    bool can_undo;
+    bool works_after_undo; /* It can act or lock between undoing and coming to rest. */
+    bool stubborn;         /* With a claim, it can need another, and cannot be refused. */
+    bool rolls;            /* It can let go of one claim, keep another, and get a third. */
+    bool shares, excludes; /* Some claims are shared; some are exclusive. */
+    bool mixes;            /* It can need an exclusive claim after a shared one. */
+    bool upgrades;         /* It can need both on one resource at once. */
+
+    uint32_t grains; /* A bit for the grain of each kind of claim. */
+    /* The most claims at once that differ within a grain, up to PROFILE_MANY. A claim that leaves
+     * out a field of the grain counts as many. */
+    unsigned most[N_GRAINS];
+} Profile;
+
+/* The net must have passed protocol_check(). */
+Profile *profile_new(const Net *net);
+void profile_free(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+/* Whether the action was seen to get any result. One that a guard kept from firing was not. */
+bool profile_has_answer(const Profile *profile, const Message *action);
+
+static inline bool profile_answers(const Profile *profile, const Message *action,
+                                   const Message *result)
+{
+    return profile->answers[action->signature->index * profile->net->protocol.n_signatures +
+                            result->signature->index];
+}

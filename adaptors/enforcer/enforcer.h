@@ -1,0 +1,100 @@
+/* The enforcer keeps the server's marking of one link, and works toward goals there.
+ *
+ * It holds no plan between messages. Its owner asks for the same goal again after every input, and
+ * each time it takes the first step of the best way from where the link then is. So a reply that it
+ * did not hope for needs no special handling, except to tell whether it was a refusal.
+ */
+#pragma once
+
+#include "adaptors/enforcer/plans.h"
+#include "adaptors/joint/door.h"
+
+typedef enum {
+    PAUSE_NONE,
+    PAUSE_DUE,  /* The goal was refused. The pause begins once the link has been tidied. */
+    PAUSE_GOAL, /* The timer is running. */
+    PAUSE_TIDY,
+} Pause;
+
+/* One try at a goal, or at giving back one token. */
+typedef struct {
+    unsigned n_sent, n_surprises;
+    unsigned phase;
+    uint64_t hoped; /* The shape after the last exchange, if it went well, */
+    int64_t before; /* and the tokens before it. */
+    int64_t below;  /* Not 0 if the try is at tidying. */
+} Attempt;
+
+typedef struct {
+    Door door;
+    const Fit *fit;
+    Plans *plans;
+
+    Claims kept;  /* The pieces that are held and must stay so. */
+    Claims loose; /* Where there may be something to give back. */
+    bool open;    /* The server's transaction must not end. */
+    bool in_transaction;
+    bool let_go; /* The link has lost a hold since this was last cleared. */
+    bool owed;
+
+    Attempt attempt;
+    Pause pause;
+    unsigned n_refusals;
+    Parcel result; /* Of the last action, for the owner to take. */
+} Enforcer;
+
+void enforcer_init(Enforcer *enforcer, const Fit *fit, Plans *plans, Desk *desk, int link);
+void enforcer_init_copy(Enforcer *enforcer, const Enforcer *original, Desk *desk);
+void enforcer_digest(const Enforcer *enforcer, GArray *words);
+void enforcer_clear(Enforcer *enforcer);
+
+typedef enum {
+    PURSUIT_DONE,
+    PURSUIT_BUSY,    /* Ask again after the next input. */
+    PURSUIT_REFUSED, /* Tidy, then ask again or give the goal up. */
+    PURSUIT_FAILED,  /* There is no way, and that has been reported. */
+} Pursuit;
+
+/* When a piece has been covered, it is kept until as many enforcer_drop()s. The goal's `open` and
+ * `kept` are filled in here. */
+Pursuit enforcer_pursue(Enforcer *enforcer, Goal *goal);
+
+/* Reports that a goal, which has just been refused, will be tried again. */
+void enforcer_persist(const Enforcer *enforcer, const Claim *claim);
+
+/* Gives up the goal. An answer that is still owed will be taken in all the same. */
+void enforcer_give_up(Enforcer *enforcer);
+
+/* Keeps a piece that the link holds already, in some other guise. */
+void enforcer_keep(Enforcer *enforcer, const Claim *claim);
+void enforcer_drop(Enforcer *enforcer, const Claim *claim);
+
+/* Lets the server's transaction end. */
+void enforcer_close_transaction(Enforcer *enforcer);
+
+/* Gives back every token that can be spared. Never PURSUIT_REFUSED. */
+Pursuit enforcer_tidy(Enforcer *enforcer);
+
+typedef enum { RECEIPT_OK, RECEIPT_HOLD_LOST, RECEIPT_BROKEN } Receipt;
+
+/* Takes a message from the server. Anything amiss has been reported. */
+Receipt enforcer_receive(Enforcer *enforcer, const Message *message, const truce_value *args);
+
+void enforcer_end_pause(Enforcer *enforcer);
+
+static inline bool enforcer_is_busy(const Enforcer *enforcer)
+{
+    return enforcer->owed || enforcer->pause == PAUSE_TIDY;
+}
+
+/* Whether the action that is the goal has been sent. */
+static inline bool enforcer_has_acted(const Enforcer *enforcer)
+{
+    return enforcer->attempt.phase & PHASE_SENT;
+}
+
+/* Whether it is part of the way to a goal, where tidying would undo its work. */
+static inline bool enforcer_is_midway(const Enforcer *enforcer)
+{
+    return enforcer->attempt.n_sent && !enforcer->attempt.below;
+}

@@ -1,0 +1,345 @@
+#include "adaptors/guard/member.h"
+
+enum {
+    SETBACKS_TO_STARVE = 3,
+    MOST_RESERVED = 64,
+    FIRST_LEASE = 20000, /* Microseconds. */
+    MOST_LAPSES = 11,
+};
+
+static bool is_starving(const Member *member)
+{
+    return member->setbacks >= SETBACKS_TO_STARVE;
+}
+
+static bool is_senior(const Member *a, const Member *b)
+{
+    return a->ticket && (!b->ticket || a->ticket < b->ticket);
+}
+
+/* Whether one member's wish counts against another. */
+static bool goes_ahead(const Member *wisher, const Member *asker)
+{
+    bool waits_holding = wisher->waiting && wisher->n_claims;
+
+    if (!asker->n_claims)
+        return waits_holding || is_senior(wisher, asker);
+    if (asker->takes_turns)
+        return false;
+    return (waits_holding && wisher->takes_turns) ||
+           (is_starving(wisher) && is_senior(wisher, asker));
+}
+
+/* The place in line of the nearest senior. A newcomer finds it at once. */
+static GList *place_ahead(const Guard *guard, const Member *member)
+{
+    if (member->in_line)
+        return member->place.prev;
+
+    GList *at = guard->line.tail;
+    while (at && !is_senior(at->data, member))
+        at = at->prev;
+    return at;
+}
+
+static bool waits_for_turn(const Guard *guard, const Member *asker, Hindrance *hindrance)
+{
+    if (!asker->takes_turns || asker->n_claims)
+        return false;
+
+    const GList *place = place_ahead(guard, asker);
+    const Member *ahead = place ? place->data : guard->turn;
+    if (ahead)
+        *hindrance =
+            (Hindrance){OBSTACLE_TURN, (guard->turn ? guard->turn : ahead)->link, ahead->link};
+    return ahead;
+}
+
+static const Member *find_holder(Guard *guard, const Member *asker, const Claim *claim)
+{
+    ClaimsCursor cursor = CLAIMS_START;
+
+    while (claims_next_clash(&guard->claims, claim, &cursor))
+        if (claims_owner(&guard->claims, cursor.row) != asker->link)
+            return guard_member(guard, claims_owner(&guard->claims, cursor.row));
+    return NULL;
+}
+
+/* The most junior of those who go ahead. If each sleeps behind that one, a release wakes one. */
+static const Member *find_waiter(Guard *guard, const Member *asker, const Claim *claim)
+{
+    ClaimsCursor cursor = CLAIMS_START;
+    const Member *nearest = NULL;
+
+    while (claims_next_clash(&guard->wishes, claim, &cursor)) {
+        const Member *wisher = guard_member(guard, claims_owner(&guard->wishes, cursor.row));
+        if (wisher != asker && goes_ahead(wisher, asker) &&
+            (!nearest || is_senior(nearest, wisher)))
+            nearest = wisher;
+    }
+    return nearest;
+}
+
+bool guard_obstacle(Guard *guard, int link, const Claim *claim, Hindrance *hindrance)
+{
+    const Member *asker = guard_member(guard, link);
+
+    if (waits_for_turn(guard, asker, hindrance))
+        return true;
+
+    const Member *holder = find_holder(guard, asker, claim);
+    const Member *waiter = find_waiter(guard, asker, claim);
+    if (holder) {
+        *hindrance = (Hindrance){OBSTACLE_CLAIM, holder->link, (waiter ? waiter : holder)->link};
+        return true;
+    }
+    if (!waiter || claims_cover(&guard->claims, claim, link))
+        return false;
+    *hindrance = (Hindrance){OBSTACLE_WAITER, waiter->link, waiter->link};
+    return true;
+}
+
+static void wake_sleepers(Guard *guard, Member *member)
+{
+    while (member->sleepers.head)
+        member_lie_down(member->sleepers.head->data, &guard->woken);
+}
+
+static void set_in_line(Guard *guard, Member *member, bool in_line)
+{
+    if (in_line == member->in_line)
+        return;
+    if (in_line) {
+        g_queue_insert_after_link(&guard->line, place_ahead(guard, member), &member->place);
+    } else {
+        g_queue_unlink(&guard->line, &member->place);
+        wake_sleepers(guard, member);
+    }
+    member->in_line = in_line;
+}
+
+static void update_line(Guard *guard, Member *member)
+{
+    bool wants_turn = member->takes_turns && !member->n_claims;
+
+    set_in_line(guard, member,
+                member->reserving || (member->waiting && (wants_turn || is_starving(member))));
+}
+
+static void set_wishing(Guard *guard, Member *member, bool wishing)
+{
+    if (wishing == member->wishing)
+        return;
+    member->wishing = wishing;
+    claims_add(&guard->wishes, &member->wish, member->link, wishing ? 1 : -1);
+    if (!wishing)
+        wake_sleepers(guard, member);
+}
+
+static void unreserve(Guard *guard, Member *member, int row)
+{
+    Claim claim = claims_get(&member->reserved, row);
+
+    claims_add(&guard->wishes, &claim, member->link, -1);
+    claims_remove_row(&member->reserved, row);
+    wake_sleepers(guard, member);
+}
+
+static void reserve(Guard *guard, Member *member, const Claim *claim)
+{
+    if (claims_count(&member->reserved, claim, member->link))
+        return;
+    if (claims_size(&member->reserved) == MOST_RESERVED)
+        unreserve(guard, member, 0);
+    claims_add(&member->reserved, claim, member->link, 1);
+    claims_add(&guard->wishes, claim, member->link, 1);
+}
+
+static void stop_reserving(Guard *guard, Member *member)
+{
+    while (claims_size(&member->reserved))
+        unreserve(guard, member, 0);
+    member->reserving = false;
+    update_line(guard, member);
+}
+
+static void draw_ticket(Guard *guard, Member *member)
+{
+    if (!member->ticket)
+        member->ticket = ++guard->tickets;
+}
+
+static void hand_in_ticket(Guard *guard, Member *member)
+{
+    stop_reserving(guard, member);
+    member->ticket = member->overtaker = 0;
+    member->setbacks = member->lapses = 0;
+}
+
+static void note_setback(Guard *guard, Member *member, const Hindrance *hindrance)
+{
+    draw_ticket(guard, member);
+    if (hindrance->other == REPORT_NOBODY || is_starving(member))
+        return;
+
+    const Member *other = guard_member(guard, hindrance->other);
+    if (other->n_claims && is_senior(member, other) && other->ticket != member->overtaker) {
+        member->overtaker = other->ticket;
+        member->setbacks++;
+    }
+}
+
+static void stop_waiting(Guard *guard, Member *member)
+{
+    if (!member->waiting)
+        return;
+    set_wishing(guard, member, false);
+    claim_clear(&member->wish);
+    member->waiting = false;
+    member_lie_down(member, NULL);
+    update_line(guard, member);
+}
+
+static void go_idle_if_done(Guard *guard, Member *member)
+{
+    if (!member->n_claims && !member->waiting && !member->refused)
+        hand_in_ticket(guard, member);
+}
+
+void guard_admit(Guard *guard, int link, const Claim *claim)
+{
+    Member *member = guard_member(guard, link);
+
+    if (member->refused && !claims_cover(&guard->claims, claim, link))
+        member->refused = false;
+    draw_ticket(guard, member);
+    claims_add(&guard->claims, claim, link, 1);
+    member->n_claims++;
+    if (member->takes_turns)
+        guard->turn = member;
+    stop_waiting(guard, member);
+}
+
+void guard_release(Guard *guard, int link, const Claim *claim, int64_t count)
+{
+    Member *member = guard_member(guard, link);
+
+    claims_add(&guard->claims, claim, link, -count);
+    member->n_claims -= count;
+    wake_sleepers(guard, member);
+    if (!member->n_claims && guard->turn == member)
+        guard->turn = NULL;
+    go_idle_if_done(guard, member);
+}
+
+int64_t guard_count(Guard *guard, int link, const Claim *claim)
+{
+    return claims_count(&guard->claims, claim, link);
+}
+
+bool guard_wait(Guard *guard, int link, const Claim *claim, const Hindrance *hindrance,
+                bool lingering)
+{
+    Member *member = guard_member(guard, link);
+    Member *other = guard_member(guard, hindrance->other);
+    bool news = !member->waiting || !claim_covers(claim, &member->wish) ||
+                !claim_covers(&member->wish, claim);
+
+    /* This wait may close a cycle. If the other is only lingering, it must now be refused. */
+    if ((news || member->awaited != other->link) && member->n_claims && other->waiting &&
+        other->lingering)
+        member_lie_down(other, &guard->woken);
+    if (news) {
+        set_wishing(guard, member, false);
+        claim_clear(&member->wish);
+        member->wish = claim_copy(claim);
+    }
+    note_setback(guard, member, hindrance);
+    member->waiting = true;
+    member->lingering = lingering;
+    member->awaited = other->link;
+
+    /* Far back in the line for the turn, it would keep others from a resource for nothing. */
+    set_wishing(guard, member, hindrance->obstacle != OBSTACLE_TURN);
+    update_line(guard, member);
+    member_lie_down(member, &guard_member(guard, hindrance->behind)->sleepers);
+    return news;
+}
+
+void guard_withdraw(Guard *guard, int link)
+{
+    Member *member = guard_member(guard, link);
+
+    if (!member->waiting)
+        return;
+    stop_waiting(guard, member);
+    go_idle_if_done(guard, member);
+}
+
+int64_t guard_refuse(Guard *guard, int link, const Claim *claim, const Hindrance *hindrance)
+{
+    Member *member = guard_member(guard, link);
+
+    note_setback(guard, member, hindrance);
+    member->refused = true;
+    if (is_starving(member) && hindrance->obstacle != OBSTACLE_SERVER) {
+        member->reserving = true;
+        reserve(guard, member, claim);
+    }
+    stop_waiting(guard, member);
+    update_line(guard, member);
+    return member->reserving && hindrance->obstacle != OBSTACLE_SERVER
+               ? (int64_t)FIRST_LEASE << member->lapses
+               : 0;
+}
+
+void guard_lapse(Guard *guard, int link)
+{
+    Member *member = guard_member(guard, link);
+
+    if (!member->reserving)
+        return;
+    member->lapses = MIN(member->lapses + 1, MOST_LAPSES);
+    stop_reserving(guard, member);
+}
+
+void guard_leave(Guard *guard, int link)
+{
+    Member *member = guard_member(guard, link);
+
+    g_assert(!member->n_claims);
+    member->refused = false;
+    stop_waiting(guard, member);
+    hand_in_ticket(guard, member);
+    wake_sleepers(guard, member);
+}
+
+bool guard_may_linger(const Guard *guard, int link, const Hindrance *hindrance)
+{
+    return !guard_member(guard, link)->n_claims || !guard_member(guard, hindrance->other)->waiting;
+}
+
+bool guard_find_cycle(const Guard *guard, int link, GArray *waits)
+{
+    const Member *member = guard_member(guard, link);
+
+    while (member->waiting && !member->lingering && member->n_claims &&
+           waits->len < guard->members->len) {
+        Wait wait = {member->link, member->awaited, member->wish};
+        g_array_append_val(waits, wait);
+        if (member->awaited == link)
+            return true;
+        member = guard_member(guard, member->awaited);
+    }
+    return false;
+}
+
+int guard_next_woken(Guard *guard)
+{
+    if (!guard->woken.head)
+        return REPORT_NOBODY;
+
+    Member *member = guard->woken.head->data;
+    member_lie_down(member, NULL);
+    return member->link;
+}

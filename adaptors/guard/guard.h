@@ -1,0 +1,65 @@
+/* The guard decides which client may have which claim, and when. It admits no two claims that
+ * clash, and orders the waiting so that nobody deadlocks or starves.
+ *
+ * Deadlock. A client with a claim waits only if it is stubborn, or for a bounded time; and only one
+ * stubborn client has claims at a time, when it has the *turn*. So every cycle of waiting has a
+ * member who can be refused. Clients with no claim wait only for holders and for their seniors.
+ *
+ * Starvation. A client draws a ticket when it first asks, and keeps it until it has been through a
+ * section that did not end in a refusal. One that juniors overtake several times is *starving*:
+ * what it is denied from then on is reserved for it, even against juniors who hold something, and
+ * stubborn juniors, who could not be turned back once in, do not get the turn. A refused client may
+ * never come back, so its reservations lapse; they last twice as long each time that it does.
+ */
+#pragma once
+
+#include "adaptors/joint/claims.h"
+#include "adaptors/joint/report.h"
+
+typedef struct Guard Guard;
+
+typedef struct {
+    Obstacle obstacle;
+    int other;  /* Who is in the way. */
+    int behind; /* Whose next step may clear it: the other, or the nearest earlier waiter. */
+} Hindrance;
+
+Guard *guard_new(unsigned n_fields);
+Guard *guard_copy(const Guard *guard);
+void guard_digest(const Guard *guard, GArray *words);
+void guard_free(Guard *guard);
+
+void guard_join(Guard *guard, int link, bool takes_turns);
+
+/* The link must have no claims. */
+void guard_leave(Guard *guard, int link);
+
+/* Whether something keeps the link from having this claim now. It changes nothing. */
+bool guard_obstacle(Guard *guard, int link, const Claim *claim, Hindrance *hindrance);
+
+/* Claims are counted: each admission needs its release. */
+void guard_admit(Guard *guard, int link, const Claim *claim);
+void guard_release(Guard *guard, int link, const Claim *claim, int64_t count);
+int64_t guard_count(Guard *guard, int link, const Claim *claim);
+
+/* Puts the link in line, to be woken when it is worth asking again. Returns whether the wait is
+ * news: it was not waiting, or not for this claim. One that is `lingering` can still be refused. */
+bool guard_wait(Guard *guard, int link, const Claim *claim, const Hindrance *hindrance,
+                bool lingering);
+
+/* Takes the link out of line, if it is in it. */
+void guard_withdraw(Guard *guard, int link);
+
+/* Notes a refusal. Returns for how many microseconds the link has reservations, after which the
+ * caller owes guard_lapse(); or 0. */
+int64_t guard_refuse(Guard *guard, int link, const Claim *claim, const Hindrance *hindrance);
+void guard_lapse(Guard *guard, int link);
+
+/* Whether a link that could be refused may wait instead, with no risk of closing a cycle. */
+bool guard_may_linger(const Guard *guard, int link, const Hindrance *hindrance);
+
+/* Appends the Waits of a cycle through the link in which nobody can be refused, if there is one. */
+bool guard_find_cycle(const Guard *guard, int link, GArray *waits);
+
+/* The next link that should ask again, or REPORT_NOBODY. */
+int guard_next_woken(Guard *guard);

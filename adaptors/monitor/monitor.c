@@ -1,0 +1,325 @@
+#include "adaptors/monitor/monitor.h"
+
+#include "adaptors/check/profile.h"
+#include "adaptors/joint/crossing.h"
+#include "adaptors/monitor/watch.h"
+
+/* All that is known of one kind of client before the run. Copies of a monitor share it. */
+typedef struct {
+    const Net *nets[2];      /* By side. */
+    Crossings *crossings[2]; /* By the side that sends. NULL unless both sides have nets. */
+    Profile *profile;        /* Of the net of watch_door(). */
+} Kind;
+
+typedef struct {
+    Joint joint;
+    Desk desk;
+    GArray *kinds;
+    GPtrArray *watches;
+    bool winding_down;
+    bool failed; /* Nobody can clean up on a direct connection, so nothing passes after a fault. */
+} Monitor;
+
+static Side other_side(Side side)
+{
+    return side == SIDE_CLIENT ? SIDE_SERVER : SIDE_CLIENT;
+}
+
+static const Kind *kind_of(const Monitor *monitor, const Watch *watch)
+{
+    return &g_array_index(monitor->kinds, Kind, watch->kind);
+}
+
+static void watch_free(gpointer data)
+{
+    Watch *watch = data;
+
+    for (Side side = SIDE_CLIENT; watch && side <= SIDE_SERVER; side++)
+        if (watch->doors[side].marking)
+            door_clear(&watch->doors[side]);
+    g_free(watch);
+}
+
+static void on_opened(Joint *joint, int link, unsigned kind)
+{
+    Monitor *monitor = (Monitor *)joint;
+    Watch *watch = g_new(Watch, 1);
+
+    *watch = (Watch){.open = true, .kind = kind};
+    for (Side side = SIDE_CLIENT; side <= SIDE_SERVER; side++) {
+        const Net *net = kind_of(monitor, watch)->nets[side];
+        if (net)
+            door_init(&watch->doors[side], net, &monitor->desk, link, side);
+    }
+    if ((unsigned)link >= monitor->watches->len)
+        g_ptr_array_set_size(monitor->watches, link + 1);
+    watch_free(monitor->watches->pdata[link]);
+    monitor->watches->pdata[link] = watch;
+}
+
+static void close_link(Monitor *monitor, int link)
+{
+    JointHost *host = monitor->joint.host;
+
+    ((Watch *)monitor->watches->pdata[link])->open = false;
+    host->close(host, link, SIDE_CLIENT);
+    host->close(host, link, SIDE_SERVER);
+}
+
+/* The door at which the link is not at rest, if there is one. */
+static Door *restless_door(Watch *watch)
+{
+    for (Side side = SIDE_CLIENT; side <= SIDE_SERVER; side++)
+        if (watch->doors[side].marking && !marking_at_rest(watch->doors[side].marking))
+            return &watch->doors[side];
+    return NULL;
+}
+
+static bool may_be_refusal(const Kind *kind, const Message *message)
+{
+    for (unsigned t = 0; t < message->n_transitions; t++)
+        if (kind->profile->manners[message->transitions[t]->index].demurs)
+            return true;
+    return false;
+}
+
+static bool fire(Monitor *monitor, Watch *watch, Door *door, const Message *message,
+                 const truce_value *args)
+{
+    const Kind *kind = kind_of(monitor, watch);
+    Claim wanted = {0};
+    bool asked = door == watch_door(watch) && may_be_refusal(kind, message) &&
+                 watch_find_wanted(door, &wanted);
+    Move move = door_fire(door, message, args, true);
+
+    if (asked && move.transition && kind->profile->manners[move.transition->index].demurs)
+        door_report(door, (Report){.kind = REPORT_REFUSED,
+                                   .claim = wanted,
+                                   .claim_fields = door->marking->net->n_resource_fields,
+                                   .obstacle = OBSTACLE_SERVER,
+                                   .other = REPORT_NOBODY});
+    claim_clear(&wanted);
+    return move.transition;
+}
+
+static bool cross(const Crossing *crossing, Door *to, const truce_value *args, Parcel *parcel)
+{
+    Report report = {.fatal = true, .message = {crossing->from->signature, args}};
+    Misfit misfit = {0};
+
+    if (crossing->to && !crossing->unsourced && crossing_apply(crossing, args, parcel, &misfit))
+        return true;
+    report.kind = misfit.field ? REPORT_UNMAPPABLE : REPORT_UNKNOWN;
+    report.field = misfit.field;
+    report.status = misfit.status;
+    door_blame(to, report);
+    return false;
+}
+
+static bool pass(Monitor *monitor, int link, Side from, const truce_signature *signature,
+                 const truce_value *args)
+{
+    Watch *watch = monitor->watches->pdata[link];
+    const Crossings *crossings = kind_of(monitor, watch)->crossings[from];
+    Door *first = crossings ? &watch->doors[from] : watch_door(watch);
+    Door *second = &watch->doors[other_side(from)];
+    g_auto(Parcel) parcel = {0};
+
+    if (first && !fire(monitor, watch, first, net_message(first->marking->net, signature), args))
+        return false;
+    if (crossings) {
+        if (!cross(&crossings->of[signature->index], second, args, &parcel) ||
+            !fire(monitor, watch, second, parcel.message, parcel.args))
+            return false;
+        signature = parcel.message->signature;
+        args = parcel.args;
+    }
+    monitor->joint.host->send(monitor->joint.host, link, other_side(from), signature, args);
+    return true;
+}
+
+static void on_message(Joint *joint, int link, Side from, const truce_signature *signature,
+                       const truce_value *args)
+{
+    Monitor *monitor = (Monitor *)joint;
+    Watch *watch = monitor->watches->pdata[link];
+
+    if (monitor->failed || !pass(monitor, link, from, signature, args)) {
+        monitor->failed = true;
+        return;
+    }
+    watch->stirred = true;
+    if (signature->role == TRUCE_REQUEST && !watch->timed) {
+        watch->timed = true;
+        joint->host->set_timer(joint->host, link, TIMER_STALL, WATCH_TICK);
+    }
+    if (monitor->winding_down && watch_door(watch) && !restless_door(watch))
+        close_link(monitor, link);
+}
+
+static void on_checkpoint(Joint *joint G_GNUC_UNUSED, int link G_GNUC_UNUSED,
+                          double reward G_GNUC_UNUSED)
+{
+}
+
+static void clear_wait(gpointer wait)
+{
+    claim_clear(&((Wait *)wait)->claim);
+}
+
+static void on_timer(Joint *joint, int link, TimerKind timer G_GNUC_UNUSED)
+{
+    Monitor *monitor = (Monitor *)joint;
+    Watch *watch = monitor->watches->pdata[link];
+    Door *door = watch_door(watch);
+    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
+
+    g_array_set_clear_func(waits, clear_wait);
+    watch->ticks = watch->stirred ? 0 : watch->ticks + 1;
+    watch->stirred = false;
+    watch->timed = !monitor->failed && door_is_owed(door->marking, &monitor->desk.moves);
+    if (watch->timed && watch_find_deadlock(monitor->watches, link, waits)) {
+        monitor->failed = true;
+        door_report(door, (Report){.kind = REPORT_DEADLOCK,
+                                   .fatal = true,
+                                   .claim_fields = door->marking->net->n_resource_fields,
+                                   .waits = &g_array_index(waits, Wait, 0),
+                                   .n_waits = waits->len});
+    }
+    watch->timed &= !monitor->failed && watch->ticks < WATCH_LIKELY_TICKS;
+    if (watch->timed)
+        joint->host->set_timer(joint->host, link, TIMER_STALL, WATCH_TICK);
+}
+
+static void on_closed(Joint *joint, int link, Side side)
+{
+    Monitor *monitor = (Monitor *)joint;
+    Door *restless = restless_door(monitor->watches->pdata[link]);
+
+    if (side == SIDE_CLIENT && restless && !monitor->failed) {
+        monitor->failed = true;
+        door_blame(restless, (Report){.kind = REPORT_LEFT, .fatal = true});
+    }
+    close_link(monitor, link);
+}
+
+static void on_wind_down(Joint *joint)
+{
+    Monitor *monitor = (Monitor *)joint;
+
+    monitor->winding_down = true;
+    for (int link = 0; link < (int)monitor->watches->len; link++) {
+        Watch *watch = monitor->watches->pdata[link];
+        if (watch && watch->open && watch_door(watch) && !restless_door(watch))
+            close_link(monitor, link);
+    }
+}
+
+static Monitor *allocate(const JointOps *ops, GArray *kinds)
+{
+    Monitor *monitor = g_new0(Monitor, 1);
+
+    monitor->joint.ops = ops;
+    monitor->desk.joint = &monitor->joint;
+    monitor->kinds = kinds;
+    monitor->watches = g_ptr_array_new_with_free_func(watch_free);
+    return monitor;
+}
+
+static Joint *copy(const Joint *joint, JointHost *host)
+{
+    const Monitor *original = (const Monitor *)joint;
+    Monitor *monitor = allocate(joint->ops, g_array_ref(original->kinds));
+
+    monitor->joint.host = host;
+    monitor->winding_down = original->winding_down;
+    monitor->failed = original->failed;
+    for (unsigned link = 0; link < original->watches->len; link++) {
+        const Watch *from = original->watches->pdata[link];
+        Watch *watch = g_memdup2(from, sizeof *from);
+        for (Side side = SIDE_CLIENT; watch && side <= SIDE_SERVER; side++)
+            if (from->doors[side].marking)
+                door_init_copy(&watch->doors[side], &from->doors[side], &monitor->desk);
+        g_ptr_array_add(monitor->watches, watch);
+    }
+    return &monitor->joint;
+}
+
+static void digest(const Joint *joint, GArray *words)
+{
+    const Monitor *monitor = (const Monitor *)joint;
+    uint64_t flags = monitor->winding_down | monitor->failed << 1;
+
+    g_array_append_val(words, flags);
+    for (unsigned link = 0; link < monitor->watches->len; link++) {
+        const Watch *watch = monitor->watches->pdata[link];
+        if (!watch || !watch->open)
+            continue;
+
+        uint64_t state[] = {link, watch->kind,
+                            watch->ticks << 2 | watch->timed << 1 | watch->stirred, 0, 0};
+        for (Side side = SIDE_CLIENT; side <= SIDE_SERVER; side++)
+            if (watch->doors[side].marking)
+                state[3 + side] = marking_hash(watch->doors[side].marking);
+        g_array_append_vals(words, state, G_N_ELEMENTS(state));
+    }
+}
+
+static void release(Joint *joint)
+{
+    Monitor *monitor = (Monitor *)joint;
+
+    g_ptr_array_unref(monitor->watches);
+    g_array_unref(monitor->kinds);
+    desk_clear(&monitor->desk);
+    g_free(monitor);
+}
+
+static void kind_clear(gpointer data)
+{
+    Kind *kind = data;
+
+    g_clear_pointer(&kind->crossings[SIDE_CLIENT], crossings_free);
+    g_clear_pointer(&kind->crossings[SIDE_SERVER], crossings_free);
+    g_clear_pointer(&kind->profile, profile_free);
+}
+
+static bool kind_init(Kind *kind, const JointSpec *spec, const Net *client, GError **error)
+{
+    kind->nets[SIDE_CLIENT] = client;
+    kind->nets[SIDE_SERVER] = spec->server;
+    if (client || spec->server)
+        kind->profile = profile_new(spec->server ? spec->server : client);
+    for (Side from = SIDE_CLIENT; client && spec->server && from <= SIDE_SERVER; from++) {
+        kind->crossings[from] = crossings_new(kind->nets[from], kind->nets[other_side(from)],
+                                              from == SIDE_CLIENT, spec->maps, false, error);
+        if (!kind->crossings[from])
+            return false;
+    }
+    return true;
+}
+
+Joint *monitor_new(const JointSpec *spec, GError **error)
+{
+    static const JointOps ops = {
+        .opened = on_opened,
+        .message = on_message,
+        .checkpoint = on_checkpoint,
+        .timer = on_timer,
+        .closed = on_closed,
+        .wind_down = on_wind_down,
+        .copy = copy,
+        .digest = digest,
+        .free = release,
+    };
+    g_autoptr(GArray) kinds = g_array_new(FALSE, TRUE, sizeof(Kind));
+
+    g_array_set_clear_func(kinds, kind_clear);
+    g_array_set_size(kinds, spec->n_clients);
+    if (!crossings_check_lines(spec->maps, spec->server, spec->clients, spec->n_clients, error))
+        return NULL;
+    for (unsigned i = 0; i < spec->n_clients; i++)
+        if (!kind_init(&g_array_index(kinds, Kind, i), spec, spec->clients[i], error))
+            return NULL;
+    return &allocate(&ops, g_steal_pointer(&kinds))->joint;
+}

@@ -1,0 +1,194 @@
+#include "adaptors/pair/fitting.h"
+
+#include "adaptors/pair/rehearsal.h"
+
+/* The fields of the server's resource that some claim of the client names, and that all do. */
+typedef struct {
+    Grain some, all;
+} Named;
+
+static Named find_named(const Pair *pair)
+{
+    Named named = {0, N_GRAINS - 1};
+
+    for (Grain grain = 0; grain < N_GRAINS; grain++) {
+        if (!(pair->client->grains >> grain & 1))
+            continue;
+        named.some |= atlas_image(pair->atlas, grain);
+        named.all &= atlas_image(pair->atlas, grain);
+    }
+    return named;
+}
+
+/* A grain is better if it tells more of the client's resources apart, and then if it is coarser. */
+static int compare_grains(gconstpointer a, gconstpointer b, gpointer named)
+{
+    Grain x = *(const Grain *)a;
+    Grain y = *(const Grain *)b;
+    Grain some = ((const Named *)named)->some;
+    int order = __builtin_popcount(y & some) - __builtin_popcount(x & some);
+
+    return order ? order : __builtin_popcount(x) - __builtin_popcount(y);
+}
+
+static GArray *list_grains(const Net *server, Named named)
+{
+    GArray *grains = g_array_new(FALSE, FALSE, sizeof(Grain));
+    uint32_t present = server->n_holding ? 0 : 1U << ((1U << server->n_resource_fields) - 1);
+
+    for (unsigned i = 0; i < server->n_holding; i++)
+        present |= 1U << access_grain(&server->holding[i]->access, server->n_resource_fields);
+    for (Grain grain = 0; grain < N_GRAINS; grain++)
+        if (present >> grain & 1)
+            g_array_append_val(grains, grain);
+    g_array_sort_with_data(grains, compare_grains, &named);
+    return grains;
+}
+
+static unsigned count_pieces(const Pair *pair, Grain grain)
+{
+    unsigned most = pair->client->most[atlas_preimage(pair->atlas, grain)] * pair->atlas->n_charts;
+
+    if (!pair_keeps_claims(pair))
+        return 0;
+    if (pair->reaches_further || (most && grain & ~find_named(pair).all))
+        most = PROFILE_MANY;
+    return MIN(most, grain ? PROFILE_MANY : 1);
+}
+
+static GPtrArray *list_unheld(const Pair *pair)
+{
+    GPtrArray *unheld = g_ptr_array_new();
+
+    for (const Crossing *action = pair->actions->of; action < pair->actions->of + pair->actions->n;
+         action++) {
+        if (action->from->signature->role != TRUCE_ACTION || !action->from->n_transitions)
+            continue;
+        if (action->from->access.mode == MODE_NONE ||
+            (pair->client->unheld[action->from->signature->index] && !pair->client->can_undo))
+            g_ptr_array_add(unheld, (gpointer)action->to);
+    }
+    return unheld;
+}
+
+static bool rehearse_endings(const Pair *pair, Script script, GString *why)
+{
+    if (!rehearsal_run(&script, why))
+        return false;
+    script.undoes = pair->fit.undoes;
+    script.undoes_in_place = pair->client->works_after_undo;
+    return !script.undoes || rehearsal_run(&script, why);
+}
+
+/* A client that has both kinds of claim may come to need both on one piece: because it does so
+ * itself, because two of its resources are one to the server, or because the server is late to
+ * release. Then the server must be able to upgrade. */
+static bool rehearse_sharing(Pair *pair, Script script, GString *why)
+{
+    const Profile *client = pair->client;
+    bool stays_apart =
+        !client->upgrades &&
+        atlas_keeps_apart(pair->atlas, client->net->n_resource_fields, pair->fit.width);
+
+    script.first_mode = script.mode = MODE_SHARED;
+    if (!rehearse_endings(pair, script, why))
+        return false;
+    if (!client->mixes)
+        return true;
+    script.mode = MODE_EXCLUSIVE;
+    script.needs_release = true;
+    if (stays_apart && rehearse_endings(pair, script, why))
+        return true;
+    script.needs_release = false;
+    return (pair->fit.upgrades = true) && rehearse_endings(pair, script, why);
+}
+
+static bool try_fit(Pair *pair, Grain grain, Grain width, GString *why)
+{
+    const Profile *client = pair->client;
+    g_autoptr(GPtrArray) unheld = list_unheld(pair);
+    Script script = {&pair->fit, MODE_EXCLUSIVE, MODE_EXCLUSIVE, count_pieces(pair, grain),
+                     unheld,     client->rolls};
+
+    pair->fit.grain = grain;
+    pair->fit.width = width;
+    pair->fit.many = script.n_pieces > 1;
+    pair->fit.upgrades = false;
+
+    bool shares = client->shares && !pair->writes_more && !pair->reaches_further &&
+                  width == grain && rehearse_sharing(pair, script, why);
+    pair->terms.never_shares = !shares && (client->shares || pair->reaches_further);
+    pair->fit.upgrades &= shares;
+    return (shares && !client->excludes) || rehearse_endings(pair, script, why);
+}
+
+/* If taking a fine lock needs a coarse one as well, the claims must be as coarse as that. */
+static bool try_grains(Pair *pair, GString *why)
+{
+    g_autoptr(GArray) grains = list_grains(pair->server->net, find_named(pair));
+    g_autoptr(GString) ignored = g_string_new(NULL);
+
+    for (unsigned i = 0; i < grains->len; i++) {
+        Grain grain = g_array_index(grains, Grain, i);
+        if (try_fit(pair, grain, grain, i ? ignored : why))
+            return true;
+        for (unsigned j = i + 1; j < grains->len; j++)
+            if (!(g_array_index(grains, Grain, j) & ~grain) &&
+                try_fit(pair, grain, g_array_index(grains, Grain, j), ignored))
+                return true;
+    }
+    return false;
+}
+
+static bool find_remedies(Pair *pair, GString *why)
+{
+    for (unsigned i = 0; i < pair->used->len; i++) {
+        const Message *write = pair->used->pdata[i];
+        if (write->access.mode != MODE_EXCLUSIVE)
+            continue;
+        if (!(pair->remedies->pdata[write->signature->index] =
+                  remedy_new(pair->server, write, why)))
+            return false;
+        if (!g_ptr_array_find(pair->used, write->saved_by, NULL))
+            g_ptr_array_add(pair->used, (gpointer)write->saved_by);
+    }
+    return true;
+}
+
+static bool try_undo_methods(Pair *pair, GString *why)
+{
+    g_autoptr(GString) no_remedy = g_string_new(NULL);
+
+    if (!pair->client->can_undo)
+        return try_grains(pair, why);
+    pair->terms.undo = UNDO_AT_SERVER;
+    pair->fit.undoes = true;
+    g_string_assign(why, "the server has no request that undoes");
+    if (pair->server->can_undo && try_grains(pair, why))
+        return true;
+    pair->terms.undo = UNDO_BY_WRITING_BACK;
+    pair->fit.undoes = false;
+    if (find_remedies(pair, no_remedy))
+        return try_grains(pair, why);
+    g_string_prepend(why, "the client can undo writes for which there is no way back: ");
+    g_string_append_printf(why, ", and %s", no_remedy->str);
+    return false;
+}
+
+bool fitting_choose(Pair *pair, GString *why)
+{
+    Named named = find_named(pair);
+
+    pair->fit = (Fit){.server = pair->server->net,
+                      .transactional = pair->server->can_undo,
+                      .actions = pair->used};
+    g_ptr_array_set_size(pair->remedies, (int)pair->server->net->protocol.n_signatures);
+    if (!try_undo_methods(pair, why))
+        return false;
+    pair->terms.stubborn =
+        pair->client->stubborn || (pair->reaches_further && pair_keeps_claims(pair));
+    pair->terms.widened = named.some & ~pair->fit.width;
+    pair->terms.piecewise = pair->server->net->n_holding && pair->client->net->n_holding &&
+                            pair->fit.grain & ~named.all;
+    return true;
+}

@@ -1,0 +1,48 @@
+/* All that is worked out before a run about one client's net and the server's, and the caches that
+ * their links share. */
+#pragma once
+
+#include "adaptors/adaptor.h"
+#include "adaptors/enforcer/journal.h"
+#include "adaptors/enforcer/plans.h"
+#include "adaptors/liveness/liveness.h"
+#include "adaptors/pair/atlas.h"
+
+typedef struct {
+    Profile *client;
+    const Profile *server;
+    Crossings *actions, *results;
+    Atlas *atlas;
+    GPtrArray *used;     /* The server's actions that the client's become. */
+    GPtrArray *remedies; /* By message of the server. NULL for one that has no way back. */
+
+    /* The client's profile does not see all: the server may take an action for more than it does.
+     */
+    bool reaches_further, writes_more;
+
+    Terms terms;
+    Fit fit;
+    Plans *plans;
+    Tutor *tutor;
+} Pair;
+
+/* Fails if the pair is impossible. The server's profile must outlive the pair. */
+Pair *pair_new(const JointSpec *spec, const Net *client, const Profile *server, GError **error);
+void pair_free(Pair *pair);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, pair_free)
+
+/* Whether a claim can outlast the action that it is for. */
+static inline bool pair_keeps_claims(const Pair *pair)
+{
+    return pair->client->net->n_holding || pair->client->can_undo;
+}
+
+static inline Mode pair_mode(const Pair *pair, Mode mode)
+{
+    return pair->terms.never_shares ? MODE_EXCLUSIVE : mode;
+}
+
+static inline const Remedy *pair_remedy(const Pair *pair, const Message *write)
+{
+    return pair->remedies->pdata[write->signature->index];
+}

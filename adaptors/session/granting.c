@@ -1,0 +1,277 @@
+#include "adaptors/session/granting.h"
+
+#include "adaptors/session/stakes.h"
+
+enum {
+    PATIENCE =
+        5000, /* Microseconds for which a client that could be refused may be kept waiting. */
+    MOST_REPLIES = 1000, /* In a row. */
+};
+
+/* What the gatekeeper found in the way of the first grant that it could not let through. */
+typedef struct {
+    Session *session;
+    bool blocked;
+    Claim claim;
+    Hindrance hindrance;
+} Verdict;
+
+static Gate gate_for(const Session *session, const Hindrance *hindrance)
+{
+    if (hindrance->obstacle == OBSTACLE_SERVER || session->patience == PATIENCE_SPENT ||
+        !guard_may_linger(session->house->guard, session->link, hindrance))
+        return GATE_SHUT;
+    return session->patience == PATIENCE_RUNNING ? GATE_WAIT : GATE_AJAR;
+}
+
+/* A hold that cannot be translated is let through, to fail when it is granted. */
+static bool find_obstacle(Session *session, const Claim *hold, Claim *wide, Hindrance *hindrance)
+{
+    const Atlas *atlas = session->pair->atlas;
+    Claim claim;
+    Misfit misfit;
+
+    for (unsigned c = 0;
+         c < atlas->n_charts && chart_apply(&atlas->charts[c], hold, &claim, &misfit); c++) {
+        claim.mode = pair_mode(session->pair, claim.mode);
+        *wide = stakes_widen(session, &claim);
+
+        bool blocked = guard_obstacle(session->house->guard, session->link, wide, hindrance);
+        if (blocked)
+            *wide = claim_copy(wide);
+        claim_clear(&claim);
+        if (blocked)
+            return true;
+    }
+    return false;
+}
+
+static Gate ask_guard(void *data, Move grant)
+{
+    Verdict *verdict = data;
+    Session *session = verdict->session;
+    unsigned arc = 0;
+    Claim hold;
+    Claim wide;
+    Hindrance hindrance;
+
+    if (session->presence != PRESENCE_HERE)
+        return GATE_WAIT;
+    while (claim_next_put(grant, session->pair->client->net, &arc, &hold)) {
+        if (!find_obstacle(session, &hold, &wide, &hindrance))
+            continue;
+        if (verdict->blocked)
+            claim_clear(&wide);
+        else
+            *verdict = (Verdict){session, true, wide, hindrance};
+        return gate_for(session, &hindrance);
+    }
+    return GATE_OPEN;
+}
+
+static Gate refuse_all(void *data G_GNUC_UNUSED, Move grant G_GNUC_UNUSED)
+{
+    return GATE_SHUT;
+}
+
+static void stop_lingering(Session *session)
+{
+    if (session->patience == PATIENCE_RUNNING)
+        session_set_timer(session, TIMER_PATIENCE, TIMER_CANCEL);
+    session->patience = PATIENCE_FRESH;
+}
+
+static void end_grant(Session *session)
+{
+    g_array_set_size(session->grant.claims, 0);
+    moves_truncate(&session->grant.reply, 0);
+    session->task = TASK_NONE;
+}
+
+static void reply(Session *session, Move move, bool holds_counted)
+{
+    door_apply(&session->liveness.door, move);
+    session_post(session, move);
+    session_absorb(session, move, holds_counted);
+}
+
+static void refuse(Session *session, Move move, const Claim *claim, const Hindrance *hindrance)
+{
+    int64_t lease = guard_refuse(session->house->guard, session->link, claim, hindrance);
+
+    if (lease)
+        session_set_timer(session, TIMER_SENIORITY, lease);
+    session_report(session, REPORT_REFUSED, claim, hindrance);
+    reply(session, move, false);
+}
+
+static void begin_grant(Session *session, Move move)
+{
+    Grant *grant = &session->grant;
+    unsigned arc = 0;
+    Claim hold;
+    Claim claim;
+
+    session->task = TASK_GRANT;
+    grant->n_covered = 0;
+    grant->gains = move_gains(move, session_marking(session));
+    grant->asked_server = false;
+    moves_add(&grant->reply, move);
+    while (claim_next_put(move, session->pair->client->net, &arc, &hold)) {
+        for (unsigned chart = 0; chart < session->pair->atlas->n_charts; chart++) {
+            if (!stakes_translate(session, move, &hold, chart, &claim))
+                return;
+            Claim wide = stakes_widen(session, &claim);
+            guard_admit(session->house->guard, session->link, &wide);
+            g_array_append_val(grant->claims, claim);
+        }
+    }
+}
+
+/* A lock that nobody counts is granted again by a reply that only looks at the hold. */
+static void report_if_granted_again(Session *session, Move move)
+{
+    const Transition *transition = move.transition;
+    truce_value token[TRUCE_MAX_FIELDS];
+    Claim claim;
+    Misfit misfit;
+
+    for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++) {
+        if (arc->kind != ARC_READ || arc->place->access.mode == MODE_NONE ||
+            !session->pair->client->grants[transition->message->signature->index])
+            continue;
+        arc_pattern(arc, move.values, token);
+        Claim hold =
+            claim_of(&arc->place->access, session->pair->client->net->n_resource_fields, token);
+        if (chart_apply(&session->pair->atlas->charts[0], &hold, &claim, &misfit))
+            session_report(session, REPORT_GRANTED_AGAIN, &claim, NULL);
+        claim_clear(&claim);
+    }
+}
+
+static void give(Session *session, Move move)
+{
+    unsigned arc = 0;
+    Claim hold;
+
+    if (move.transition->schedule->moves_holds &&
+        claim_next_put(move, session->pair->client->net, &arc, &hold)) {
+        begin_grant(session, move);
+        return;
+    }
+    report_if_granted_again(session, move);
+    reply(session, move, false);
+}
+
+static bool carry_out(Session *session, Decision decision, const Verdict *verdict)
+{
+    switch (decision.kind) {
+    case DECISION_NONE:
+        granting_abandon(session);
+        return false;
+    case DECISION_LINGER:
+        session->patience = PATIENCE_RUNNING;
+        session_set_timer(session, TIMER_PATIENCE, PATIENCE);
+        G_GNUC_FALLTHROUGH;
+    case DECISION_WAIT:
+        if (verdict->blocked)
+            session_wait(session, &verdict->claim, &verdict->hindrance);
+        return false;
+    case DECISION_REFUSE:
+        stop_lingering(session);
+        refuse(session, decision.move, &verdict->claim, &verdict->hindrance);
+        return true;
+    case DECISION_REPLY:
+        stop_lingering(session);
+        give(session, decision.move);
+        return true;
+    }
+    g_assert_not_reached();
+}
+
+bool granting_begin(Session *session)
+{
+    Verdict verdict = {.session = session};
+    bool progress =
+        carry_out(session, liveness_decide(&session->liveness, ask_guard, &verdict), &verdict);
+
+    claim_clear(&verdict.claim);
+    if (progress && ++session->n_replies > MOST_REPLIES) {
+        door_blame(&session->liveness.door, (Report){.kind = REPORT_BABBLES});
+        session_dismiss(session);
+    }
+    return progress;
+}
+
+void granting_abandon(Session *session)
+{
+    Grant *grant = &session->grant;
+
+    stop_lingering(session);
+    guard_withdraw(session->house->guard, session->link);
+    if (session->task != TASK_GRANT)
+        return;
+    for (unsigned i = 0; i < grant->claims->len; i++) {
+        const Claim *claim = &g_array_index(grant->claims, Claim, i);
+        if (i < grant->n_covered)
+            stakes_drop(session, claim);
+        else
+            stakes_end(session, claim);
+    }
+    enforcer_give_up(&session->enforcer);
+    end_grant(session);
+}
+
+static void pass_refusal_on(Session *session, const Claim *refused)
+{
+    Decision decision = liveness_decide(&session->liveness, refuse_all, NULL);
+
+    if (decision.kind != DECISION_REFUSE) {
+        enforcer_persist(&session->enforcer, refused);
+        return;
+    }
+
+    Claim claim = claim_copy(refused);
+    granting_abandon(session);
+    refuse(session, decision.move, &claim,
+           &(Hindrance){OBSTACLE_SERVER, REPORT_NOBODY, REPORT_NOBODY});
+    claim_clear(&claim);
+}
+
+static void finish_grant(Session *session)
+{
+    Grant *grant = &session->grant;
+    Move move = moves_get(&grant->reply, 0);
+    const Claim *claim = &g_array_index(grant->claims, Claim, 0);
+
+    if (grant->gains)
+        session_report(session, grant->asked_server ? REPORT_GRANTED : REPORT_GRANTED_HERE, claim,
+                       NULL);
+    else if (session->pair->client->grants[move.transition->message->signature->index] &&
+             !session->pair->client->manners[move.transition->index].demurs)
+        session_report(session, REPORT_GRANTED_AGAIN, claim, NULL);
+    session->task = TASK_NONE;
+    reply(session, move, true);
+    end_grant(session);
+}
+
+bool granting_go_on(Session *session)
+{
+    Grant *grant = &session->grant;
+
+    if (grant->n_covered == grant->claims->len) {
+        finish_grant(session);
+        return true;
+    }
+
+    Goal goal = {GOAL_COVER, g_array_index(grant->claims, Claim, grant->n_covered)};
+    Pursuit pursuit = fit_is_piece(&session->pair->fit, &goal.focus)
+                          ? session_pursue(session, &goal)
+                          : PURSUIT_DONE;
+    if (pursuit == PURSUIT_DONE)
+        grant->n_covered++;
+    else if (pursuit == PURSUIT_REFUSED)
+        pass_refusal_on(session, &goal.focus);
+    grant->asked_server |= pursuit == PURSUIT_BUSY;
+    return pursuit != PURSUIT_BUSY;
+}

@@ -1,0 +1,72 @@
+/* What a session tells the user. */
+#include "adaptors/session/session.h"
+
+static Report report_on(const Session *session, ReportKind kind, const Claim *claim)
+{
+    return (Report){.kind = kind,
+                    .claim = claim ? *claim : (Claim){0},
+                    .claim_fields = session->pair->fit.server->n_resource_fields,
+                    .other = REPORT_NOBODY};
+}
+
+void session_report(const Session *session, ReportKind kind, const Claim *claim,
+                    const Hindrance *hindrance)
+{
+    if (!door_reports(&session->liveness.door, kind))
+        return;
+
+    Report report = report_on(session, kind, claim);
+    if (hindrance) {
+        report.obstacle = hindrance->obstacle;
+        report.other = hindrance->other;
+    }
+    door_report(&session->liveness.door, report);
+}
+
+/* The guard rules cycles out, unless a client is more stubborn than its net showed at a small size.
+ */
+static void report_any_cycle(Session *session)
+{
+    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
+    Report report = report_on(session, REPORT_DEADLOCK, NULL);
+
+    if (!guard_find_cycle(session->house->guard, session->link, waits))
+        return;
+    report.waits = &g_array_index(waits, Wait, 0);
+    report.n_waits = waits->len;
+    door_report(&session->liveness.door, report);
+    session_dismiss(session);
+}
+
+void session_wait(Session *session, const Claim *claim, const Hindrance *hindrance)
+{
+    bool lingering = session->patience == PATIENCE_RUNNING;
+
+    if (guard_wait(session->house->guard, session->link, claim, hindrance, lingering))
+        session_report(session, REPORT_WAITS, claim, hindrance);
+    if (G_UNLIKELY(!lingering && !session->pair->terms.stubborn &&
+                   claims_size(&session->stakes.holds)))
+        report_any_cycle(session);
+}
+
+void session_misfit(Session *session, Side receiver, Utterance message, Misfit misfit)
+{
+    door_report(&session->liveness.door, (Report){.kind = REPORT_UNMAPPABLE,
+                                                  .side = receiver,
+                                                  .message = message,
+                                                  .field = misfit.field,
+                                                  .status = misfit.status});
+    session_dismiss(session);
+}
+
+void session_report_failed_undo(Session *session, const Claim *claim, const Parcel *parcel,
+                                bool fatal)
+{
+    Report report = report_on(session, REPORT_UNDO_FAILED, claim);
+
+    report.side = SIDE_SERVER;
+    report.fatal = fatal;
+    report.message = (Utterance){parcel->message->signature, parcel->args};
+    session->house->failed |= fatal;
+    door_report(&session->liveness.door, report);
+}
