@@ -24,4 +24,10 @@ subdir('nets')
 subdir('adaptors')
 subdir('components')
 subdir('controller')
+
+truce = executable('truce', command_sources,
+  c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: controller,
+)
+
 subdir('tests')

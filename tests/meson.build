@@ -1,7 +1,14 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
+python = find_program('python3', required: false, disabler: true)
 
 subdir('runtime')
 subdir('nets')
 subdir('adaptors')
 subdir('components')
 subdir('controller')
+
+acceptance = find_program('acceptance.sh')
+test('matrix', acceptance, args: ['matrix.py', truce], suite: 'acceptance', timeout: 600)
+foreach riddle : ['one_door', 'moving_door', 'corridor', 'compass']
+  test(riddle, acceptance, args: ['riddles.py', truce, riddle], suite: 'acceptance', timeout: 60)
+endforeach

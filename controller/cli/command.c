@@ -1,0 +1,67 @@
+#include "controller/cli/command.h"
+
+#include "components/catalog.h"
+
+GStrv command_parse(const Command *command, Screen *screen, const GOptionEntry *options,
+                    char **argv)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_autofree char *name = g_strconcat("truce ", command->name, NULL);
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_auto(GStrv) operands = NULL;
+    g_autoptr(GError) error = NULL;
+    const GOptionEntry rest[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+
+    g_set_prgname(name);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_add_main_entries(context, rest, NULL);
+    if (options)
+        g_option_context_add_main_entries(context, options, NULL);
+
+    if (!g_option_context_parse_strv(context, &words, &error))
+        command_misused(command, screen, "%s", error->message);
+    else if (!operands)
+        command_misused(command, screen, "no file is named");
+    else
+        return g_steal_pointer(&operands);
+    return NULL;
+}
+
+Status command_misused(const Command *command, Screen *screen, const char *format, ...)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    va_list args;
+
+    va_start(args, format);
+    g_string_vprintf(words, format, args);
+    va_end(args);
+    g_string_append_printf(words, "\nUsage: truce %s [OPTION...] %s", command->name,
+                           command->operands);
+    screen_error(screen, "truce", words->str);
+    return STATUS_REFUSED;
+}
+
+Status command_refuse(Screen *screen, const GError *error)
+{
+    bool has_position = g_error_matches(error, SOURCE_ERROR, SOURCE_ERROR_MISTAKE);
+
+    screen_error(screen, has_position ? NULL : "truce", error->message);
+    return STATUS_REFUSED;
+}
+
+bool command_file_is(const char *path, const char *ending)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+
+    return g_str_has_suffix(lower, ending);
+}
+
+System *command_load_system(const char *path, GError **error)
+{
+    SystemCatalog catalog = {.types = catalog_types, .read = catalog_read};
+
+    return system_load(path, &catalog, error);
+}

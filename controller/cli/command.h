@@ -1,0 +1,38 @@
+/* The commands of `truce`, and what they have in common. */
+#pragma once
+
+#include "controller/system/system.h"
+#include "controller/view/screen.h"
+
+/* The exit status. The order matters: a greater one is worse. */
+typedef enum {
+    STATUS_WELL,
+    STATUS_FAULT,   /* A fault was found. */
+    STATUS_REFUSED, /* The input is wrong or a pair is impossible, and nothing was started. */
+} Status;
+
+typedef struct Command Command;
+struct Command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    Status (*main)(const Command *command, Screen *screen, char **argv); /* argv[0] is its name. */
+};
+
+extern const Command command_run, command_check;
+
+/* Reads the options, and returns the operands, of which there is at least one. On a mistake it
+ * tells the user and returns NULL. `options` may be NULL. */
+GStrv command_parse(const Command *command, Screen *screen, const GOptionEntry *options,
+                    char **argv);
+
+/* These two tell the user what is wrong, and return STATUS_REFUSED. */
+Status command_misused(const Command *command, Screen *screen, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+Status command_refuse(Screen *screen, const GError *error);
+
+/* Whether the file's name has that ending, in any letter case. */
+bool command_file_is(const char *path, const char *ending);
+
+/* With the built-in components and nets. */
+System *command_load_system(const char *path, GError **error);

@@ -1,0 +1,373 @@
+/* A run ends from the front to the back. Clients finish; a joint whose clients are gone, and
+ * cleaned up after, ends; a server whose joints have all ended is stopped. If that server is itself
+ * a client, the same follows behind it.
+ *
+ * Stopping early only speeds up the first step, in stages, each more forceful than the last.
+ */
+#include "controller/system/run.h"
+
+typedef enum {
+    STAGE_GOING,
+    STAGE_WINDING_DOWN, /* Links close as they come to rest. */
+    STAGE_CLEANING_UP,  /* The rest have been cut off. */
+    STAGE_ABANDONED,    /* The joints have been killed. */
+} RunStage;
+
+struct Run {
+    Graph *graph;
+    GArray *sinks; /* Of RunSink. */
+    RunStage stage;
+    Alarm *deadline;    /* Of the stage. */
+    unsigned n_clients; /* That have not ended. */
+    GPtrArray *servers; /* Of Instance: those that have not been told to stop. */
+    bool faulty;
+};
+
+static bool is_running(const truce_component *component)
+{
+    return component_outcome(component) == OUTCOME_RUNNING;
+}
+
+static void announce(Run *run, NoticeKind kind, const Instance *instance)
+{
+    Notice notice = {kind, instance};
+
+    run->faulty |= kind >= NOTICE_FIRST_FAULT;
+    for (unsigned i = 0; i < run->sinks->len; i++) {
+        const RunSink *sink = &g_array_index(run->sinks, RunSink, i);
+        if (sink->notice)
+            sink->notice(sink->data, &notice);
+    }
+}
+
+/* The ordinary end */
+
+static bool has_clients(const Junction *junction)
+{
+    return !mount_is_empty(junction->mount) && is_running(mount_component(junction->mount));
+}
+
+/* Whether a joint has clients. With a server, only the joints in front of it count. */
+static bool any_has_clients(const Run *run, const Instance *server)
+{
+    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
+        const Junction *junction = run->graph->junctions->pdata[i];
+        if ((!server || junction->server == server) && has_clients(junction))
+            return true;
+    }
+    return false;
+}
+
+static void stop_idle_servers(Run *run)
+{
+    for (unsigned i = run->servers->len; i-- > 0;) {
+        Instance *server = run->servers->pdata[i];
+        if (!any_has_clients(run, server)) {
+            g_ptr_array_remove_index(run->servers, i);
+            runtime_stop(server->component);
+        }
+    }
+}
+
+/* Whether one of the joint's clients is a server that still needs its link for its own clients. */
+static bool is_needed(const Run *run, const Junction *junction)
+{
+    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
+        const Junction *front = run->graph->junctions->pdata[i];
+        const GArray *seats = front->server->seats;
+        for (unsigned s = 0; s < seats->len; s++)
+            if (g_array_index(seats, Seat, s).junction == junction && has_clients(front))
+                return true;
+    }
+    return false;
+}
+
+/* Returns whether any joint is on its way to being empty. */
+static bool wind_down_joints(const Run *run, bool even_if_needed)
+{
+    bool under_way = false;
+
+    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
+        Junction *junction = run->graph->junctions->pdata[i];
+        if (!junction->winding_down && (even_if_needed || !is_needed(run, junction))) {
+            junction->winding_down = true;
+            mount_wind_down(junction->mount);
+        }
+        under_way |= junction->winding_down && has_clients(junction);
+    }
+    return under_way;
+}
+
+static void advance(Run *run)
+{
+    /* In a ring of servers every joint is needed, and none can go first. */
+    if (run->stage != STAGE_GOING && !wind_down_joints(run, false))
+        wind_down_joints(run, true);
+    if (run->n_clients == 0)
+        stop_idle_servers(run);
+}
+
+/* Stopping early */
+
+void run_stop(Run *run)
+{
+    if (run->stage != STAGE_GOING)
+        return;
+    run->stage = STAGE_WINDING_DOWN;
+    alarm_set(run->deadline, RUN_GRACE);
+    announce(run, NOTICE_STOPPING, NULL);
+
+    /* To stop a program is to close its input, so one with links is left to its joints. */
+    for (unsigned i = 0; i < run->graph->instances->len; i++) {
+        const Instance *instance = run->graph->instances->pdata[i];
+        if (instance_is_client(instance) && (instance->section->type || !instance->seats->len))
+            runtime_stop(instance->component);
+    }
+    advance(run);
+}
+
+static void cut_off(Instance *instance)
+{
+    for (unsigned i = 0; i < instance->seats->len; i++) {
+        const Seat *seat = &g_array_index(instance->seats, Seat, i);
+        if (!seat->client->gone)
+            mount_cut_off(seat->junction->mount, seat->client);
+    }
+    instance->cut_off |= is_running(instance->component);
+    runtime_stop(instance->component);
+}
+
+static void cut_off_clients(const Junction *junction)
+{
+    for (unsigned i = 0; i < mount_n_clients(junction->mount); i++) {
+        const MountClient *client = mount_client(junction->mount, i);
+        if (!client->gone)
+            cut_off(instance_of(client->component));
+    }
+}
+
+/* The clients of other joints may still finish their sections. */
+static void halt(Run *run, Junction *junction)
+{
+    junction->halted = true;
+    cut_off_clients(junction);
+    run_stop(run);
+}
+
+static void cut_off_everyone(Run *run)
+{
+    run->stage = STAGE_CLEANING_UP;
+    alarm_set(run->deadline, RUN_CLEAN_UP);
+    if (any_has_clients(run, NULL))
+        announce(run, NOTICE_CUTTING_OFF, NULL);
+    for (unsigned i = 0; i < run->graph->junctions->len; i++)
+        cut_off_clients(run->graph->junctions->pdata[i]);
+}
+
+/* Servers are spared unless `all`: they may be saving their data, and have a limit of their own. */
+static void abandon(Run *run, bool all)
+{
+    run->stage = STAGE_ABANDONED;
+    for (unsigned i = 0; i < run->graph->instances->len; i++) {
+        const Instance *instance = run->graph->instances->pdata[i];
+        if (!is_running(instance->component) || (instance->serves && !all))
+            continue;
+        if (instance->serves || (instance->junction && has_clients(instance->junction)))
+            announce(run, NOTICE_ABANDONED, instance);
+        runtime_kill(instance->component);
+    }
+}
+
+static void on_deadline(void *data)
+{
+    Run *run = data;
+
+    if (run->stage == STAGE_WINDING_DOWN)
+        cut_off_everyone(run);
+    else
+        abandon(run, false);
+}
+
+static void kill_clients(const Run *run)
+{
+    for (unsigned i = 0; i < run->graph->instances->len; i++) {
+        const Instance *instance = run->graph->instances->pdata[i];
+        if (instance_is_client(instance) && is_running(instance->component))
+            runtime_kill(instance->component);
+    }
+}
+
+void run_hurry(Run *run)
+{
+    if (run->stage == STAGE_GOING) {
+        run_stop(run);
+    } else if (run->stage == STAGE_WINDING_DOWN && (run->n_clients || any_has_clients(run, NULL))) {
+        cut_off_everyone(run);
+        kill_clients(run);
+    } else {
+        abandon(run, true);
+    }
+}
+
+/* What happens */
+
+static void lose_server(Run *run, const Instance *server)
+{
+    bool announced = false;
+
+    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
+        Junction *junction = run->graph->junctions->pdata[i];
+        if (junction->server != server || junction->halted || !has_clients(junction))
+            continue;
+        if (!announced)
+            announce(run, NOTICE_SERVER_GONE, server);
+        announced = true;
+        halt(run, junction);
+    }
+}
+
+static void on_event(void *data, const Event *event)
+{
+    Run *run = data;
+    const Instance *instance = instance_of(event->component);
+
+    if (instance->serves && run->stage != STAGE_ABANDONED)
+        lose_server(run, instance);
+    if (event->kind != EVENT_ENDED)
+        return;
+    if (instance_is_client(instance) && --run->n_clients > 0)
+        return;
+    advance(run);
+}
+
+/* A built-in server may turn one client away. A program can only close all its links at once. */
+static void on_dropped(void *data, Mount *mount, G_GNUC_UNUSED const MountClient *client)
+{
+    const Instance *server = junction_of(mount)->server;
+
+    if (server->section->program)
+        lose_server(data, server);
+}
+
+static void on_emptied(G_GNUC_UNUSED void *data, Mount *mount)
+{
+    junction_of(mount)->winding_down = true;
+    mount_wind_down(mount);
+}
+
+static void on_report(void *data, Mount *mount, const Report *report)
+{
+    Run *run = data;
+    Junction *junction = junction_of(mount);
+
+    /* What goes wrong in a halted joint only follows from the fault that halted it, but for writes
+     * that could not be taken back. */
+    if (junction->halted && report->kind != REPORT_UNDO_FAILED)
+        return;
+    for (unsigned i = 0; i < run->sinks->len; i++) {
+        const RunSink *sink = &g_array_index(run->sinks, RunSink, i);
+        if (sink->report)
+            sink->report(sink->data, junction, report);
+    }
+    if (report->kind < REPORT_FIRST_FAULT)
+        return;
+
+    Instance *client = junction_client(junction, report->link);
+    run->faulty = true;
+    if (report->fatal)
+        halt(run, junction);
+    else if (client && report->kind != REPORT_LEFT)
+        cut_off(client);
+}
+
+static void on_stuck(Run *run)
+{
+    if (run->stage >= STAGE_CLEANING_UP) {
+        abandon(run, run->stage == STAGE_ABANDONED);
+        return;
+    }
+    announce(run, NOTICE_STUCK, NULL);
+    for (unsigned i = 0; i < run->graph->junctions->len; i++)
+        halt(run, run->graph->junctions->pdata[i]);
+    cut_off_everyone(run);
+}
+
+/* The run as a whole */
+
+Run *run_new(const System *system, SchedulerKind scheduler, GError **error)
+{
+    RuntimeOptions options = {
+        .scheduler = scheduler,
+        .seed = system->seeded ? system->seed : g_random_int(),
+    };
+    Graph *graph = graph_new(system, &options, error);
+    if (!graph)
+        return NULL;
+
+    Run *run = g_new0(Run, 1);
+    run->graph = graph;
+    run->sinks = g_array_new(false, false, sizeof(RunSink));
+    run->servers = g_ptr_array_new();
+    run->deadline = runtime_add_alarm(graph->runtime, on_deadline, run);
+    return run;
+}
+
+void run_free(Run *run)
+{
+    graph_free(run->graph);
+    g_array_unref(run->sinks);
+    g_ptr_array_unref(run->servers);
+    g_free(run);
+}
+
+const Graph *run_graph(const Run *run)
+{
+    return run->graph;
+}
+
+void run_add_sink(Run *run, const RunSink *sink)
+{
+    g_array_append_vals(run->sinks, sink, 1);
+    if (sink->event)
+        runtime_add_sink(run->graph->runtime, sink->events, sink->event, sink->data);
+}
+
+/* A component can end as soon as it is created, before the run listens. */
+static void take_stock(Run *run)
+{
+    const GPtrArray *instances = run->graph->instances;
+
+    for (unsigned i = 0; i < instances->len; i++) {
+        Instance *instance = instances->pdata[i];
+        run->n_clients += instance_is_client(instance) && is_running(instance->component);
+        if (instance->serves)
+            g_ptr_array_add(run->servers, instance);
+    }
+    for (unsigned i = 0; i < instances->len; i++) {
+        const Instance *instance = instances->pdata[i];
+        if (instance->serves && !is_running(instance->component))
+            lose_server(run, instance);
+    }
+    advance(run);
+}
+
+bool run_to_end(Run *run, GError **error)
+{
+    Runtime *runtime = run->graph->runtime;
+    MountObserver observer = {
+        .report = on_report, .dropped = on_dropped, .emptied = on_emptied, .data = run};
+
+    if (!graph_start(run->graph, &observer, error))
+        return false;
+    runtime_add_sink(runtime, EVENT_BIT(EVENT_FAULT) | EVENT_BIT(EVENT_ENDED), on_event, run);
+    announce(run, NOTICE_STARTED, NULL);
+    take_stock(run);
+    while (runtime_run(runtime) == RUN_STUCK)
+        on_stuck(run);
+    return true;
+}
+
+bool run_is_faulty(const Run *run)
+{
+    return run->faulty || runtime_is_faulty(run->graph->runtime);
+}

@@ -1,0 +1,73 @@
+#include "controller/view/grid.h"
+
+enum { PAST_THE_EDGE = -1 };
+
+/* Of a terminal's 256 colours. Neighbours in the palette differ in hue and in brightness. */
+enum { EMPTY_COLOUR = 236 };
+static const uint8_t palette[] = {203, 221, 39, 84, 213, 208, 51, 141, 154, 231, 168, 30};
+
+static unsigned divide_up(unsigned a, unsigned b)
+{
+    return (a + b - 1) / b;
+}
+
+/* The first cell that is not empty in a square of `scale` cells a side. */
+static int sample(const truce_snapshot *snapshot, unsigned x, unsigned y, unsigned scale)
+{
+    unsigned right = MIN((x + 1) * scale, snapshot->width);
+    unsigned bottom = MIN((y + 1) * scale, snapshot->height);
+
+    if (y * scale >= snapshot->height)
+        return PAST_THE_EDGE;
+    for (size_t row = (size_t)y * scale; row < bottom; row++)
+        for (size_t column = (size_t)x * scale; column < right; column++)
+            if (snapshot->cells[row * snapshot->width + column])
+                return snapshot->cells[row * snapshot->width + column];
+    return 0;
+}
+
+static int colour_of(int cell)
+{
+    return cell ? palette[(cell - 1) % G_N_ELEMENTS(palette)] : EMPTY_COLOUR;
+}
+
+static void set_colours(GString *out, int upper, int lower)
+{
+    g_string_append_printf(out, "\033[38;5;%d", colour_of(upper));
+    if (lower != PAST_THE_EDGE)
+        g_string_append_printf(out, ";48;5;%d", colour_of(lower));
+    g_string_append_c(out, 'm');
+}
+
+static void draw_line(GString *out, const truce_snapshot *snapshot, unsigned line, unsigned scale,
+                      bool colour)
+{
+    static const char *const blocks[2][2] = {{"·", "▄"}, {"▀", "█"}};
+    int last_upper = PAST_THE_EDGE;
+    int last_lower = PAST_THE_EDGE;
+
+    for (unsigned x = 0; x < divide_up(snapshot->width, scale); x++) {
+        int upper = sample(snapshot, x, 2 * line, scale);
+        int lower = sample(snapshot, x, 2 * line + 1, scale);
+        if (colour && (upper != last_upper || lower != last_lower))
+            set_colours(out, upper, lower);
+        g_string_append(out, colour ? "▀" : blocks[upper > 0][lower > 0]);
+        last_upper = upper;
+        last_lower = lower;
+    }
+    g_string_append(out, colour ? "\033[m\n" : "\n");
+}
+
+unsigned grid_draw(GString *out, const truce_snapshot *snapshot, unsigned columns, unsigned rows,
+                   bool colour)
+{
+    if (!columns || !rows || !snapshot->width || !snapshot->height)
+        return 0;
+
+    unsigned scale =
+        MAX(divide_up(snapshot->width, columns), divide_up(snapshot->height, 2 * rows));
+    unsigned n_lines = divide_up(snapshot->height, 2 * scale);
+    for (unsigned line = 0; line < n_lines; line++)
+        draw_line(out, snapshot, line, scale, colour);
+    return n_lines;
+}

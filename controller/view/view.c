@@ -1,0 +1,288 @@
+#include "controller/view/view.h"
+
+#include "controller/view/grid.h"
+#include "controller/view/journal.h"
+#include "controller/view/mishap.h"
+#include "controller/view/phrase.h"
+#include "controller/view/story.h"
+#include "controller/view/summary.h"
+#include "controller/view/verdict.h"
+
+enum {
+    FRAME_TIME = G_USEC_PER_SEC / 15,
+    FIRST_PACE = G_USEC_PER_SEC, /* From one turn in the journal to the next. */
+    SLOWEST_PACE = 60 * G_USEC_PER_SEC,
+    LEAST_LOG_ROWS = 4,
+    MOST_LOG_ROWS = 12,
+    MOST_COMPLAINTS = 10, /* That are shown. */
+};
+
+struct View {
+    Run *run;
+    const Graph *graph;
+    Screen *screen;
+    Journal *journal;
+    GPtrArray *grids; /* Of Instance: those that are drawn. With none, there is no frame. */
+    GQueue log;       /* The lines under the grids, the newest last. */
+    Alarm *redraw, *turn;
+    int64_t pace;
+    uint64_t n_faults, n_complaints;
+};
+
+/* The frame */
+
+static void append_clipped_line(GString *out, const char *text, unsigned columns)
+{
+    phrase_clipped(out, text, columns);
+    g_string_append_c(out, '\n');
+}
+
+/* Each grid has a caption, and an equal share of the rows. Returns how many were used. */
+static unsigned draw_grids(const View *view, GString *out, unsigned columns, unsigned rows)
+{
+    unsigned share = MAX(rows / view->grids->len, 2);
+    unsigned used = 0;
+
+    for (unsigned i = 0; i < view->grids->len && used + share <= rows; i++) {
+        const Instance *instance = view->grids->pdata[i];
+        g_autoptr(GString) caption = g_string_new(NULL);
+        truce_snapshot snapshot = {0};
+
+        component_snapshot(instance->component, &snapshot);
+        summary_counters(caption, instance, &snapshot);
+        append_clipped_line(out, caption->str, columns);
+        used += 1 + grid_draw(out, &snapshot, columns, share - 1, view->screen->colour);
+    }
+    return used;
+}
+
+static unsigned rows_for_grids(unsigned rows)
+{
+    return rows - MIN(rows / 3, LEAST_LOG_ROWS);
+}
+
+static void on_redraw(void *data)
+{
+    View *view = data;
+    g_autoptr(GString) frame = g_string_new(NULL);
+    unsigned columns = 0;
+    unsigned rows = 0;
+
+    screen_size(&columns, &rows);
+    rows -= draw_grids(view, frame, columns, rows_for_grids(rows));
+    for (unsigned i = view->log.length - MIN(rows, view->log.length); i < view->log.length; i++)
+        append_clipped_line(frame, g_queue_peek_nth(&view->log, i), columns);
+    screen_frame(view->screen, frame->str);
+    alarm_set(view->redraw, FRAME_TIME);
+}
+
+static void find_grids(View *view)
+{
+    for (unsigned i = 0; i < view->graph->instances->len; i++) {
+        Instance *instance = view->graph->instances->pdata[i];
+        truce_snapshot snapshot = {0};
+        if (component_snapshot(instance->component, &snapshot) && snapshot.width)
+            g_ptr_array_add(view->grids, instance);
+    }
+    if (view->grids->len)
+        alarm_set(view->redraw, 0);
+}
+
+/* The log */
+
+static void on_line(void *data, const char *line)
+{
+    View *view = data;
+
+    if (view->grids->len == 0) {
+        screen_print(view->screen, line);
+        return;
+    }
+    g_queue_push_tail(&view->log, g_strdup(line));
+    if (view->log.length > MOST_LOG_ROWS)
+        g_free(g_queue_pop_head(&view->log));
+}
+
+/* Lines in a frame roll away, but those that stay must not pile up, so they come ever slower. */
+static void on_turn(void *data)
+{
+    View *view = data;
+
+    if (view->screen->closed)
+        run_stop(view->run);
+    journal_turn(view->journal);
+    if (view->grids->len == 0)
+        view->pace = MIN(view->pace + view->pace / 4, SLOWEST_PACE);
+    alarm_set(view->turn, view->pace);
+}
+
+static void print_terms(const View *view, const Junction *junction)
+{
+    const SystemJoint *section = junction->section;
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    verdict_joint(out, section);
+    for (unsigned kind = 0; kind < section->clients->len; kind++) {
+        verdict_client(out, section->clients->pdata[kind]);
+        g_string_append_c(out, '\n');
+        if (section->adapts)
+            verdict_terms(out, section, adaptor_terms(mount_joint(junction->mount), kind), "    ");
+    }
+    screen_print(view->screen, out->str);
+}
+
+/* The sink */
+
+static void show_fault(View *view, const GString *words)
+{
+    view->n_faults++;
+    screen_error(view->screen, "fault", words->str);
+}
+
+static void on_report(void *data, const Junction *junction, const Report *report)
+{
+    View *view = data;
+
+    if (report->kind < REPORT_FIRST_FAULT) {
+        journal_note(view->journal, junction, report);
+        return;
+    }
+
+    g_autoptr(GString) words = g_string_new(NULL);
+    story_fault(words, junction, report);
+    show_fault(view, words);
+}
+
+static void on_event(void *data, const Event *event)
+{
+    View *view = data;
+    const Instance *instance = instance_of(event->component);
+
+    if (event->kind == EVENT_COMPLAINT && view->n_complaints++ >= MOST_COMPLAINTS) {
+        view->n_faults++;
+        return;
+    }
+
+    g_autoptr(GString) words = g_string_new(NULL);
+    if (event->kind == EVENT_FAULT) {
+        mishap_fault(words, instance, event->fault);
+    } else {
+        g_string_printf(words, "%s complains: ", instance->name);
+        phrase_text(words, event->text);
+    }
+    show_fault(view, words);
+}
+
+static void begin(View *view)
+{
+    for (unsigned i = 0; i < view->graph->junctions->len; i++)
+        print_terms(view, view->graph->junctions->pdata[i]);
+    if (view->screen->live)
+        find_grids(view);
+    alarm_set(view->turn, view->pace);
+}
+
+static void on_notice(void *data, const Notice *notice)
+{
+    View *view = data;
+    g_autoptr(GString) words = g_string_new(NULL);
+
+    if (notice->kind >= NOTICE_FIRST_FAULT) {
+        mishap_notice(words, view->graph, notice);
+        show_fault(view, words);
+    } else if (notice->kind == NOTICE_STARTED) {
+        begin(view);
+    } else if (notice->kind == NOTICE_CUTTING_OFF) {
+        screen_print(view->screen, "Cutting off the clients that are not at rest.");
+    } else if (view->screen->closed) {
+        screen_error(view->screen, "truce", "standard output is closed, so the run stops");
+    } else if (!run_is_faulty(view->run)) {
+        g_string_printf(words, "Stopping: open sections have %d s to finish.",
+                        RUN_GRACE / G_USEC_PER_SEC);
+        screen_print(view->screen, words->str);
+    }
+}
+
+View *view_new(Run *run, Screen *screen)
+{
+    const Graph *graph = run_graph(run);
+    View *view = g_new(View, 1);
+
+    *view = (View){
+        .run = run,
+        .graph = graph,
+        .screen = screen,
+        .journal = journal_new(graph, on_line, view),
+        .grids = g_ptr_array_new(),
+        .redraw = runtime_add_alarm(graph->runtime, on_redraw, view),
+        .turn = runtime_add_alarm(graph->runtime, on_turn, view),
+        .pace = FIRST_PACE,
+    };
+    RunSink sink = {
+        .event = on_event,
+        .events = EVENT_BIT(EVENT_FAULT) | EVENT_BIT(EVENT_COMPLAINT),
+        .report = on_report,
+        .notice = on_notice,
+        .data = view,
+    };
+    run_add_sink(run, &sink);
+    return view;
+}
+
+void view_free(View *view)
+{
+    journal_free(view->journal);
+    g_ptr_array_unref(view->grids);
+    g_queue_clear_full(&view->log, g_free);
+    g_free(view);
+}
+
+/* The end */
+
+static void leave_grids_standing(const View *view)
+{
+    g_autoptr(GString) picture = g_string_new("\n");
+    unsigned columns = 0;
+    unsigned rows = 0;
+
+    screen_size(&columns, &rows);
+    draw_grids(view, picture, columns, rows_for_grids(rows));
+    screen_picture(view->screen, picture->str);
+}
+
+static void append_server_counters(GString *out, const Graph *graph)
+{
+    for (unsigned i = 0; i < graph->instances->len; i++) {
+        const Instance *instance = graph->instances->pdata[i];
+        truce_snapshot snapshot = {0};
+        if (instance->serves && component_snapshot(instance->component, &snapshot) &&
+            snapshot.n_counters) {
+            summary_counters(out, instance, &snapshot);
+            g_string_append_c(out, '\n');
+        }
+    }
+}
+
+void view_conclude(View *view)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    if (view->grids->len) {
+        leave_grids_standing(view);
+        journal_digest(view->journal, out);
+    } else {
+        journal_remainder(view->journal, out);
+    }
+    g_string_append_c(out, '\n');
+    summary_clients(out, view->graph);
+    g_string_append_c(out, '\n');
+    append_server_counters(out, view->graph);
+
+    g_string_append(out, "Ended after ");
+    phrase_duration(out, runtime_now(view->graph->runtime));
+    g_string_append(out, view->n_faults ? " with " : " with no faults");
+    if (view->n_faults)
+        phrase_count(out, view->n_faults, "fault");
+    g_string_append(out, view->n_complaints > MOST_COMPLAINTS ? ", not all of them shown." : ".");
+    screen_print(view->screen, out->str);
+}

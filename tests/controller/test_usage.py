@@ -1,0 +1,46 @@
+"""The command line itself."""
+
+from harness import CommandTest
+
+
+class Usage(CommandTest):
+    def test_help_names_the_commands_and_their_options(self):
+        self.truce("--help")
+        self.assertRegex(self.out, r"truce run +SYSTEM.ini.*\n +truce check +FILE")
+        self.truce("run", "--help")
+        self.assertIn("--for=TIME", self.out)
+
+    def test_version(self):
+        self.truce("--version")
+        self.assertRegex(self.out, r"^truce \d+\.\d+\.\d+\n$")
+
+    def test_each_mistake_is_named(self):
+        for args, words in [
+            ((), "Usage:"),
+            (("chekc", "bank.ini"), "did you mean 'check'?"),
+            (("--verison",), "did you mean '--version'?"),
+            (("bank.ini",), "did you mean 'truce run bank.ini'?"),
+            (("run",), "no file is named"),
+            (("check",), "no file is named"),
+            (("run", "bank.ini", "--four", "1s"), "--four"),
+            (("run", "bank.ini", "--for", "10"), "a number and a unit"),
+            (("run", "bank.ini", "--for=-1s"), "a number and a unit"),
+            (("run", "bank.ini", "other.ini"), "'other.ini' is extra"),
+            (("run", "bank.l2net"), "is a net"),
+            (("run", "absent.ini"), "absent.ini"),
+            (("check", "bank.py"), "neither a system"),
+        ]:
+            with self.subTest(args):
+                self.truce(*args, status=2)
+                self.assertIn(words, self.err)
+                self.assertEqual(self.out, "")
+
+    def test_a_file_may_have_any_name(self):
+        (self.folder / "bank.l2net").rename(self.folder / "-банк один.L2NET")
+        self.truce("check", "--", "-банк один.L2NET")
+        self.assertIn("-банк один.L2NET: protocol waiting_locks", self.out)
+
+    def test_escape_sequences_in_arguments_stay_text(self):
+        for args in [("\033[2J",), ("run", "\033[2J.ini"), ("run", "--\033[2J")]:
+            self.truce(*args, status=2)
+            self.assertNotIn("\033", self.err)
