@@ -6,13 +6,22 @@ scene_lib = static_library('scene',
   'shadow.c',
   'tap.c',
   'transcript.c',
-  dependencies: [components, cmocka],
+  dependencies: [adaptors, components, cmocka],
 )
-scene = declare_dependency(link_with: scene_lib, dependencies: [components, cmocka])
+scene = declare_dependency(link_with: scene_lib, dependencies: [adaptors, components, cmocka])
 
-foreach name : ['actors', 'whiteboard']
+foreach name : ['actors', 'catalog', 'direct', 'promises', 'whiteboard']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: scene),
     suite: 'components',
     timeout: 600,
   )
 endforeach
+
+test('without_guard',
+  executable('test_without_guard', 'test_without_guard.c',
+    dependencies: scene,
+    link_args: '-Wl,--wrap=guard_obstacle',
+  ),
+  suite: 'components',
+  timeout: 600,
+)

@@ -13,17 +13,19 @@ enum {
     OUTSIDER_PATIENCE = 200000, /* Microseconds. */
 };
 
-/* The last two never finish of themselves, so the others finish only if they are not starved. */
+/* Behind an adaptor the endless ones go on until the rest have finished, which shows that those are
+ * not starved. Nothing promises that to a client that polls the whiteboard itself. */
 static const struct {
     const char *shape, *settings;
-    unsigned moves;
+    bool endless;
 } parts[PLAY_ACTORS + 1] = {
-    {"ball", "", MOVES}, {"line", "length=3", MOVES}, {"flood", "area=5", MOVES},
-    {"ball", "", 0},     {"line", "length=2", 0},     [OUTSIDER] = {"ball", "", 2 * MOVES},
+    {"ball", ""},       {"line", "length=3"},       {"flood", "area=5"},
+    {"ball", "", true}, {"line", "length=2", true}, [OUTSIDER] = {"ball", ""},
 };
 
 typedef struct {
     truce_component *actor; /* NULL if the play has no outsider. */
+    unsigned moves;         /* That it has to make, or 0. */
     Alarm *death;
     unsigned doomed_after; /* So many more messages, or 0. */
 } Player;
@@ -84,10 +86,12 @@ static truce_component *add_player(Performance *performance, unsigned part, unsi
 {
     Player *player = &performance->players[part];
 
+    player->moves =
+        parts[part].endless && performance->play->joining != JOINED_DIRECTLY ? 0 : MOVES;
     player->actor = scene_spawn(performance->scene, parts[part].shape, player,
                                 "locking=%s pause=%uus moves=%u %s", locking_names[habit],
-                                roll(performance, 3) ? 0 : roll(performance, 500),
-                                parts[part].moves, parts[part].settings);
+                                roll(performance, 3) ? 0 : roll(performance, 500), player->moves,
+                                parts[part].settings);
     player->death = runtime_add_alarm(performance->scene->runtime, kill_player, player);
     return player->actor;
 }
@@ -141,8 +145,9 @@ static void end_when_the_moves_are_made(void *data, const Event *event G_GNUC_UN
 {
     Performance *performance = data;
 
-    for (unsigned i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (performance->ending || (parts[i].moves && is_running(&performance->players[i])))
+    for (unsigned i = 0; i < PLAY_ACTORS; i++)
+        if (performance->ending ||
+            (performance->players[i].moves && is_running(&performance->players[i])))
             return;
     performance->ending = true;
     if (roll(performance, 2))
@@ -180,7 +185,7 @@ static void check_moves(const Performance *performance)
 
         bool hemmed_in = scene_counter(actor, "blocked") >= ACTOR_PATIENCE;
 
-        if (scene_counter(actor, "moves") < parts[i].moves && !hemmed_in)
+        if (scene_counter(actor, "moves") < performance->players[i].moves && !hemmed_in)
             oracle_accuse(performance->oracle, PROMISE_PROGRESS, "%s#%u has not made its moves",
                           parts[i].shape, i + 1);
     }
@@ -197,6 +202,15 @@ static void check_complaints(const Performance *performance)
             return;
     if (scene->complaints->len)
         oracle_accuse(performance->oracle, PROMISE_NO_RACE, "%s", scene->complaints->str);
+}
+
+static void check_turns(const Performance *performance)
+{
+    Finding finding = oracle_finding(performance->oracle);
+
+    g_free(finding.account);
+    if (performance->play->joining == JOINED_SERIALLY && finding.most_holders > 1)
+        oracle_accuse(performance->oracle, PROMISE_NO_RACE, "a serial adaptor admits two at once");
 }
 
 static char *with_description(char *account, const Play *play)
@@ -252,6 +266,7 @@ Finding play_run(const Repertoire *repertoire, const Play *play)
     perform(&performance);
     check_moves(&performance);
     check_complaints(&performance);
+    check_turns(&performance);
 
     Finding finding = oracle_finding(performance.oracle);
 
