@@ -47,8 +47,6 @@ static const char *advise(const char *word)
         return "a command runs without a shell, so set variables with 'env'";
     if (*word == '~' || *word == '$')
         return "a command runs without a shell, so nothing in it is expanded";
-    if (strchr(word, ' '))
-        return "quotes make one word, so quote each argument alone and not the whole command";
     return NULL;
 }
 
@@ -104,28 +102,77 @@ static bool refuse_word(const char *folder, const char *word, Location where, GE
                           word);
 }
 
+static char *locate(const char *folder, const char *word, Location where, GError **error)
+{
+    if (!strchr(word, '/')) {
+        char *found = search_path(folder, word, is_runnable);
+        if (!found)
+            refuse_word(folder, word, where, error);
+        return found;
+    }
+
+    bool dotted = g_str_has_prefix(word, "./") && word[2] != '/';
+    g_autofree char *path = from_folder(folder, dotted ? word + 2 : word);
+    if (is_runnable(path))
+        return g_steal_pointer(&path);
+    if (advise(word) && !g_file_test(path, G_FILE_TEST_EXISTS))
+        location_error(error, where, "program '%s' does not exist; %s", word, advise(word));
+    else
+        refuse_file(path, where, error);
+    return NULL;
+}
+
+/* Text pasted from a web page has spaces that look like gaps between words, and are not. */
+static bool has_false_gap(const char *command, char **argv)
+{
+    g_autoptr(GString) plain = g_string_new(NULL);
+    g_auto(GStrv) words = NULL;
+
+    for (const char *at = command; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        g_string_append_unichar(plain, g_unichar_isspace(c) ? ' ' : c);
+    }
+    return g_shell_parse_argv(plain->str, NULL, &words, NULL) &&
+           g_strv_length(words) != g_strv_length(argv);
+}
+
+static GStrv split(Span span, GError **error)
+{
+    g_autofree char *command = span_text(span);
+    g_autoptr(GError) failure = NULL;
+    g_auto(GStrv) argv = NULL;
+
+    if (!g_shell_parse_argv(command, NULL, &argv, &failure) &&
+        failure->code == G_SHELL_ERROR_BAD_QUOTING)
+        location_error(error, span.where,
+                       "the command has a quote that is not closed, or ends in a backslash");
+    else if (!argv || !*argv[0])
+        location_error(error, span.where, "the command names no program");
+    else if (has_false_gap(command, argv))
+        location_error(error, span.where,
+                       "the command has a no-break or other special space outside quotes; "
+                       "type a plain one");
+    else
+        return g_steal_pointer(&argv);
+    return NULL;
+}
+
+static bool find_in(Span span, const char *folder, char ***argv, char **program, GError **error)
+{
+    g_auto(GStrv) words = split(span, error);
+
+    if (!words || !(*program = locate(folder, words[0], span.where, error)))
+        return false;
+    *argv = g_steal_pointer(&words);
+    return true;
+}
+
+/* Quotes around the whole value may be those of a path with spaces in it, or just the quotes that
+ * any value may have. */
 bool executable_find(const Entry *entry, const char *folder, char ***argv, char **program,
                      GError **error)
 {
-    g_autofree char *command = span_text(entry->value);
-    g_autoptr(GError) failure = NULL;
-    Location where = entry->value.where;
-
-    if (!g_shell_parse_argv(command, NULL, argv, &failure) &&
-        failure->code == G_SHELL_ERROR_BAD_QUOTING)
-        return location_error(error, where,
-                              "the command has a quote that is not closed, or ends in a backslash");
-    if (failure || !***argv)
-        return location_error(error, where, "the command names no program");
-
-    const char *word = **argv;
-    if (!strchr(word, '/')) {
-        *program = search_path(folder, word, is_runnable);
-        return *program || refuse_word(folder, word, where, error);
-    }
-    *program =
-        from_folder(folder, g_str_has_prefix(word, "./") && word[2] != '/' ? word + 2 : word);
-    if (advise(word) && !g_file_test(*program, G_FILE_TEST_EXISTS))
-        return location_error(error, where, "program '%s' does not exist; %s", word, advise(word));
-    return is_runnable(*program) || refuse_file(*program, where, error);
+    return find_in(entry->value, folder, argv, program, NULL) ||
+           find_in(span_unquote(entry->value), folder, argv, program, NULL) ||
+           find_in(entry->value, folder, argv, program, error);
 }

@@ -4,6 +4,6 @@
 #include "controller/system/section.h"
 
 /* Splits the command into `argv`, and finds its program as a shell in `folder` would. The caller
- * owns both, also after a failure. */
+ * owns both. */
 bool executable_find(const Entry *entry, const char *folder, char ***argv, char **program,
                      GError **error);

@@ -12,8 +12,9 @@ enum {
     DRAFT_MAX_MESSAGES = 1024,
     DRAFT_MAX_PLACES = 1 << 16,
     DRAFT_MAX_TRANSITIONS = 1 << 16,
-    DRAFT_MAX_ARCS = 1024,    /* Of one transition. */
-    DRAFT_MAX_MEMBERS = 1024, /* Of one enumeration. */
+    DRAFT_MAX_ARCS = 1024, /* Of one transition. */
+    DRAFT_MAX_NET_ARCS = 1 << 18,
+    DRAFT_MAX_MEMBERS = 256, /* Of one enumeration. */
     /* At the start, in all places with fields together; also the greatest count or weight. */
     DRAFT_MAX_TOKENS = 1 << 20,
 };
@@ -31,6 +32,7 @@ typedef struct {
     GPtrArray *message_list, *place_list; /* As declared. They move when the draft is finished. */
     GArray *transitions;
     uint64_t n_tokens;
+    unsigned n_arcs;
 
     Location first_resource;
     const truce_type *resource_types[NET_MAX_RESOURCE_FIELDS]; /* NULL where only `_` has stood. */

@@ -62,10 +62,11 @@ static bool bind_name(Sketch *sketch, const Lexer *lexer, const truce_type *type
     if (lexer_is(lexer, "_") || constants_find(&sketch->draft->constants, name))
         return true;
     int known = fields_find(sketch->named, sketch->n_named, name);
+    unsigned v = known < 0 ? sketch->n_named : (unsigned)known;
     if (known < 0 &&
         !add_variable(sketch, lexer, (Variable){draft_keep_text(sketch->draft, name), type}))
         return false;
-    sketch->bound |= UINT64_C(1) << (known < 0 ? sketch->n_named - 1 : (unsigned)known);
+    sketch->bound |= UINT64_C(1) << v;
     return true;
 }
 
@@ -170,6 +171,8 @@ static bool read_arc(Sketch *sketch, Lexer *lexer, ArcKind plain)
     if (sketch->arcs->len == DRAFT_MAX_ARCS)
         return lexer_fail(lexer, "the transition has more arcs than the limit of %d",
                           DRAFT_MAX_ARCS);
+    if (++sketch->draft->n_arcs > DRAFT_MAX_NET_ARCS)
+        return lexer_fail(lexer, "the net has more arcs than the limit of %d", DRAFT_MAX_NET_ARCS);
     if (!read_prefix(sketch, lexer, &arc))
         return false;
 

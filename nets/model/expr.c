@@ -118,8 +118,6 @@ static ExprStatus apply_binary(Opcode code, truce_value *a, truce_value b)
     return status;
 }
 
-/* The compiler has checked the kinds and the depth, which the analyser cannot know.
- * NOLINTBEGIN(clang-analyzer-core.*) */
 ExprStatus expr_evaluate(const Expr *expr, const truce_value *variables, truce_value *result)
 {
     truce_value stack[EXPR_MAX_DEPTH];
@@ -137,27 +135,30 @@ ExprStatus expr_evaluate(const Expr *expr, const truce_value *variables, truce_v
         case OP_NEGATE:
         case OP_NOT:
         case OP_TO_INT:
+            g_assert(n >= 1);
             status = apply_unary(op->code, &stack[n - 1]);
             break;
         case OP_AND:
         case OP_OR:
+            g_assert(n >= 1);
             if (stack[n - 1].integer == (op->code == OP_OR))
                 op += op->operand;
             else
                 n--;
             break;
         default:
+            g_assert(n >= 2);
             n--;
             status = apply_binary(op->code, &stack[n - 1], stack[n]);
         }
     }
+    g_assert(n >= 1);
     if (status == EXPR_OK)
         *result = stack[0];
     else
         tuple_unref(stack, n);
     return status;
 }
-/* NOLINTEND(clang-analyzer-core.*) */
 
 const char *expr_status_text(ExprStatus status)
 {

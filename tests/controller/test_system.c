@@ -19,6 +19,7 @@ static const struct {
     {"bin/serve", "", 0700},
     {"bin/dull", "", 0600},
     {"site/local", "", 0700},
+    {"site/local too", "", 0700},
     {"site/script.py", "", 0600},
     {"site/lock.l2net", "request Lock\n", 0600},
     {"site/bob's #1.l2net", "request Other\n", 0600},
@@ -160,6 +161,23 @@ static void a_file_as_people_save_it_is_the_same(void **state G_GNUC_UNUSED)
                          "[SYSTEM]\r\nSEED = 7");
 }
 
+static void assert_command(const char *command, const char *expected)
+{
+    g_autofree char *text =
+        g_strconcat("[component s]\ncommand = ", command, "\n[component c]\ncommand = serve\n",
+                    "[connection j]\nserver = s\nclients = c", NULL);
+    g_autoptr(System) system = parse(text);
+    g_autofree char *words = g_strjoinv("|", component(system, 0)->argv);
+
+    assert_string_equal(words, expected);
+}
+
+static void a_whole_command_may_be_quoted(void **state G_GNUC_UNUSED)
+{
+    assert_command("\"./local too\"", "./local too");
+    assert_command("\"./local -n 'a\u00a0b'\"", "./local|-n|a\u00a0b");
+}
+
 static void long_lines_and_names_are_whole(void **state G_GNUC_UNUSED)
 {
     g_autofree char *word = g_strnfill(1000000, 'w');
@@ -260,7 +278,8 @@ static void wrong_components_are_pointed_at(void **state G_GNUC_UNUSED)
         {A "command = ‸./script.py", "site/script.py is not executable"},
         {A "command = ‸./locl", "site/locl does not exist; did you mean 'local'?"},
         {A "command = ‸../bin", "is not a program"},
-        {A "command = ‸\"serve -v\"", "not the whole command"},
+        {A "command = ‸\"./no such\"", "site/no such does not exist"},
+        {A "command = ‸serve -n\u00a01", "no-break"},
         {A "command = ‸A=1 serve", "with 'env'"},
         {A "command = ‸serve 'open", "quote that is not closed"},
         {A "command = ‸\"\"", "names no program"},
@@ -349,6 +368,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_system_is_described),
         cmocka_unit_test(a_file_as_people_save_it_is_the_same),
+        cmocka_unit_test(a_whole_command_may_be_quoted),
         cmocka_unit_test(long_lines_and_names_are_whole),
         cmocka_unit_test(a_built_in_component_gets_settings_and_ports),
         cmocka_unit_test(ports_chain_and_servers_are_shared),

@@ -325,6 +325,7 @@ static void limits_are_exact(void **state G_GNUC_UNUSED)
     assert_limit("", "place p%u\n", DRAFT_MAX_PLACES, "");
     assert_limit("", "step s: ->\n", DRAFT_MAX_TRANSITIONS, "");
     assert_limit("place p\nstep s: ", "p, ", DRAFT_MAX_ARCS - 1, "p ->");
+    assert_limit("place p\n", "step s: p, p, p, p -> p, p, p, p\n", DRAFT_MAX_NET_ARCS / 8, "");
     assert_limit("place p(x: int)\nstep s: ", "p(_), ", NET_MAX_VARIABLES - 1, "p(x) ->");
     assert_limit("place p(", "f%u: int, ", TRUCE_MAX_FIELDS - 1, "last: int)");
     assert_limit("place p holds (", "_, ", NET_MAX_RESOURCE_FIELDS - 1, "_)");
