@@ -167,6 +167,8 @@ static bool read_file(Loader *loader, File *file, GError **error)
     g_ptr_array_add(loader->draft.net->sources, source_ref(file->source));
     g_hash_table_add(loader->seen, g_strdup(file->identity));
     loader->n_bytes += file->source->length;
+    if (!lexer_find_statement(&lexer))
+        return location_error(error, (Location){file->source, 0}, "the file has no statements");
     while (lexer_find_statement(&lexer))
         if (!read_statement(loader, file, &lexer))
             return false;

@@ -209,6 +209,12 @@ static void a_cycle_of_uses_is_shown(void **state G_GNUC_UNUSED)
     assert_refused("use \"./my-net.l2net\"", "cycle: my-net.l2net -> my-net.l2net");
 }
 
+static void an_empty_file_is_no_net(void **state G_GNUC_UNUSED)
+{
+    assert_refused("", "my-net.l2net:1:1: the file has no statements");
+    assert_refused("\n# Nothing yet.\n", "no statements");
+}
+
 static void wrong_declarations_are_pointed_at(void **state G_GNUC_UNUSED)
 {
     static const Mistake mistakes[] = {
@@ -358,6 +364,7 @@ int main(void)
         cmocka_unit_test(a_file_is_used_once_and_names_nothing),
         cmocka_unit_test(a_built_in_net_uses_built_in_nets),
         cmocka_unit_test(a_cycle_of_uses_is_shown),
+        cmocka_unit_test(an_empty_file_is_no_net),
         cmocka_unit_test(wrong_declarations_are_pointed_at),
         cmocka_unit_test(wrong_transitions_are_pointed_at),
         cmocka_unit_test(what_is_still_to_come_is_refused_by_name),
