@@ -1,5 +1,7 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "controller/cli/command.h"
 #include "nets/lang/spelling.h"
@@ -36,6 +38,15 @@ static void append_unknown(GString *out, const char *word)
         g_string_append(out, "see 'truce --help'");
 }
 
+/* If a standard stream is closed, a pipe would get its number, and with it what is meant for the
+ * user. */
+static void occupy_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 int main(int argc, char **argv)
 {
     Screen screen = screen_open();
@@ -43,6 +54,7 @@ int main(int argc, char **argv)
 
     /* A reader that goes away, as `head` does, must not end a run in mid-section. */
     signal(SIGPIPE, SIG_IGN);
+    occupy_standard_streams();
 
     if (argc < 2) {
         append_help(out);

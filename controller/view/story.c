@@ -122,7 +122,8 @@ static const char *routine_sentence(const Report *report)
     case REPORT_PLANNED:
         return "planned for {client}: {steps}";
     case REPORT_LEARNED:
-        return "learned: answering {rule} leads {client} to checkpoints";
+        return report->rule->transition ? "learned: answering {rule} leads {client} to checkpoints"
+                                        : "learned: a short wait leads {client} to checkpoints";
     default:
         g_assert_not_reached();
     }

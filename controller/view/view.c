@@ -1,7 +1,9 @@
 #include "controller/view/view.h"
 
+#include <string.h>
+
 #include "controller/view/grid.h"
-#include "controller/view/journal.h"
+#include "controller/view/logbook.h"
 #include "controller/view/mishap.h"
 #include "controller/view/phrase.h"
 #include "controller/view/story.h"
@@ -10,7 +12,7 @@
 
 enum {
     FRAME_TIME = G_USEC_PER_SEC / 15,
-    FIRST_PACE = G_USEC_PER_SEC, /* From one turn in the journal to the next. */
+    FIRST_PACE = G_USEC_PER_SEC, /* From one turn in the logbook to the next. */
     SLOWEST_PACE = 60 * G_USEC_PER_SEC,
     LEAST_LOG_ROWS = 4,
     MOST_LOG_ROWS = 12,
@@ -21,7 +23,7 @@ struct View {
     Run *run;
     const Graph *graph;
     Screen *screen;
-    Journal *journal;
+    Logbook *logbook;
     GPtrArray *grids; /* Of Instance: those that are drawn. With none, there is no frame. */
     GQueue log;       /* The lines under the grids, the newest last. */
     Alarm *redraw, *turn;
@@ -31,9 +33,19 @@ struct View {
 
 /* The frame */
 
-static void append_clipped_line(GString *out, const char *text, unsigned columns)
+/* Where there is room, the sentence gives way to the count at its end. */
+static void append_clipped_line(GString *out, const char *line, unsigned columns)
 {
-    phrase_clipped(out, text, columns);
+    const char *count = g_strrstr(line, LOGBOOK_MORE);
+
+    if (count && phrase_width(line) > columns && 2 * phrase_width(count) < columns) {
+        g_autofree char *sentence = g_strndup(line, count - line);
+        const char *rest = count + strlen(" …");
+        phrase_clipped(out, sentence, columns - phrase_width(rest));
+        phrase_text(out, rest);
+    } else {
+        phrase_clipped(out, line, columns);
+    }
     g_string_append_c(out, '\n');
 }
 
@@ -110,7 +122,7 @@ static void on_turn(void *data)
 
     if (view->screen->closed)
         run_stop(view->run);
-    journal_turn(view->journal);
+    logbook_turn(view->logbook);
     if (view->grids->len == 0)
         view->pace = MIN(view->pace + view->pace / 4, SLOWEST_PACE);
     alarm_set(view->turn, view->pace);
@@ -144,7 +156,7 @@ static void on_report(void *data, const Junction *junction, const Report *report
     View *view = data;
 
     if (report->kind < REPORT_FIRST_FAULT) {
-        journal_note(view->journal, junction, report);
+        logbook_note(view->logbook, junction, report);
         return;
     }
 
@@ -212,7 +224,7 @@ View *view_new(Run *run, Screen *screen)
         .run = run,
         .graph = graph,
         .screen = screen,
-        .journal = journal_new(graph, on_line, view),
+        .logbook = logbook_new(graph, on_line, view),
         .grids = g_ptr_array_new(),
         .redraw = runtime_add_alarm(graph->runtime, on_redraw, view),
         .turn = runtime_add_alarm(graph->runtime, on_turn, view),
@@ -231,7 +243,7 @@ View *view_new(Run *run, Screen *screen)
 
 void view_free(View *view)
 {
-    journal_free(view->journal);
+    logbook_free(view->logbook);
     g_ptr_array_unref(view->grids);
     g_queue_clear_full(&view->log, g_free);
     g_free(view);
@@ -269,9 +281,9 @@ void view_conclude(View *view)
 
     if (view->grids->len) {
         leave_grids_standing(view);
-        journal_digest(view->journal, out);
+        logbook_digest(view->logbook, out);
     } else {
-        journal_remainder(view->journal, out);
+        logbook_remainder(view->logbook, out);
     }
     g_string_append_c(out, '\n');
     summary_clients(out, view->graph);

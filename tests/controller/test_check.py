@@ -74,11 +74,19 @@ class Systems(CommandTest):
         self.assert_refused_by_both(r"trap.l2net:\d+:\d+: .*rest")
 
     def test_a_wrong_map_line(self):
-        for joint in ("adaptor", "connection"):
-            self.system({"teller": puppet("")}, joint=joint)
-            with open(self.folder / "system.ini", "a") as system:
-                system.write("map.Read = Read(acount = account)\n")
-            self.assert_refused_by_both(r"system.ini:\d+:\d+: .*acount")
+        self.system({"teller": puppet("")})
+        with open(self.folder / "system.ini", "a") as system:
+            system.write("map.Read = Read(acount = account)\n")
+        self.assert_refused_by_both(r"system.ini:\d+:\d+: .*acount")
+
+    def test_each_kind_of_client_is_judged_on_its_own(self):
+        accounts = (self.folder / "accounts.l2net").read_text()
+        self.write("accounts.l2net", accounts.replace(" saved by Read", ""))
+        self.system({"teller": puppet(""), "clerk": puppet("")})
+        system = (self.folder / "system.ini").read_text()
+        self.write("system.ini", system.replace("teller.l2net", "bank.l2net", 1))
+        self.truce("check", "system.ini", status=2)
+        self.assertRegex(self.out, r"(?s)teller .* can have an .*clerk .* cannot have an adaptor")
 
     def test_a_missing_program(self):
         self.system({"teller": "./no-such-teller"})

@@ -64,10 +64,13 @@ class BadClient(CommandTest):
     def test_one_that_ignores_being_sent_away(self):
         self.misbehave("deaf raw=hello hang", "bad sent a line")
 
-    def test_escape_sequences_stay_text(self):
-        self.misbehave(r"""raw='{"msg": "\\u001b[2J\\nfault: forged"} \x9b\x1b[2J' hang""", "bad")
-        self.misbehave(r"""raw='{"msg": "\\u001b[2J\\nfault: forged"}' hang""", r"\\u001b\[2J")
-        self.assertNotRegex(self.out + self.err, "[\033\x9b]|\nfault: forged")
+    def test_escape_sequences_in_a_line_stay_text(self):
+        self.misbehave(r"raw='\x9b\x1b[2J' hang", r"line: \\u009b\\u001b\[2J")
+        self.assertNotRegex(self.out + self.err, "[\033\x9b]")
+
+    def test_escape_sequences_in_a_name_stay_text(self):
+        self.misbehave(r"""raw='{"msg": "\\u001b[2J\\nfault: forged"}' hang""", r"'\\u001b\[2J")
+        self.assertNotRegex(self.out + self.err, "\033|\nfault: forged")
 
 
 class BadServer(CommandTest):
@@ -119,6 +122,14 @@ class Direct(CommandTest):
         self.assertIn("deadlock at counter", self.err)
         self.assertIn("one waits for (2), held by two", self.err)
         self.assertIn("two waits for (1), held by one", self.err)
+
+    def test_escape_sequences_in_a_value_stay_text(self):
+        self.write("say.l2net", "net say\nrequest Say(text: string)\nplace idle = 1\n"
+                                'Say(text): idle -> idle if text == ""\n')
+        line = r"""raw='{"msg": "Say", "args": {"text": "\\u001b[2J\\u009b"}}' <"""
+        self.system({"teller": puppet(line)}, joint="connection", net="say.l2net")
+        self.run_system(status=1)
+        self.assertIn(r'Say("\u001b[2J\u009b")', self.err)
 
     def test_a_conflict_runs_until_the_fault(self):
         self.system({"teller": python("teller.py", "3")}, joint="connection")

@@ -3,7 +3,7 @@
 
 #include "components/catalog.h"
 #include "controller/system/run.h"
-#include "controller/view/journal.h"
+#include "controller/view/logbook.h"
 #include "controller/view/mishap.h"
 #include "controller/view/summary.h"
 
@@ -39,7 +39,7 @@ static const truce_component_type mute_type = {
 typedef struct {
     System *system;
     Run *run;
-    Journal *journal;
+    Logbook *logbook;
     GString *ends;   /* The names of the components, as they end. */
     GString *faults; /* The run's own. */
     GString *log;
@@ -58,9 +58,9 @@ static void on_report(void *data, const Junction *junction, const Report *report
     assert_true(report->kind < REPORT_FIRST_FAULT);
     if (report->kind == REPORT_PLANNED)
         return;
-    journal_note(fixture->journal, junction, report);
+    logbook_note(fixture->logbook, junction, report);
     if (++fixture->n_reports % 1000 == 0)
-        journal_turn(fixture->journal);
+        logbook_turn(fixture->logbook);
 }
 
 static void on_notice(void *data, const Notice *notice)
@@ -103,7 +103,7 @@ static Fixture *play(void **state, const char *text, void (*meddle)(void *run), 
     fixture->ends = g_string_new(NULL);
     fixture->faults = g_string_new(NULL);
     fixture->log = g_string_new(NULL);
-    fixture->journal = journal_new(run_graph(fixture->run), on_line, fixture->log);
+    fixture->logbook = logbook_new(run_graph(fixture->run), on_line, fixture->log);
 
     run_add_sink(fixture->run,
                  &(RunSink){on_end, EVENT_BIT(EVENT_ENDED), on_report, on_notice, fixture});
@@ -117,7 +117,7 @@ static int tear_down(void **state)
 {
     g_autofree Fixture *fixture = *state;
 
-    journal_free(fixture->journal);
+    logbook_free(fixture->logbook);
     run_free(fixture->run);
     system_free(fixture->system);
     g_string_free(fixture->ends, true);
@@ -205,14 +205,14 @@ static uint64_t count_reports(const char *text, bool with_those_told)
     return n;
 }
 
-static void the_journal_is_short_and_counts_every_report(void **state)
+static void the_logbook_is_short_and_counts_every_report(void **state)
 {
     Fixture *fixture = play(state, BOARD BALLS "count = 4\nmoves = 500\n" JOINT, NULL, 0);
     g_autoptr(GString) remainder = g_string_new(NULL);
     g_autoptr(GString) digest = g_string_new(NULL);
 
-    journal_remainder(fixture->journal, remainder);
-    journal_digest(fixture->journal, digest);
+    logbook_remainder(fixture->logbook, remainder);
+    logbook_digest(fixture->logbook, digest);
     assert_true(fixture->n_reports > 4000);
     assert_true(fixture->log->len < 5000);
     assert_contains(fixture->log->str, "more like it");
@@ -238,7 +238,7 @@ int main(void)
         cmocka_unit_test_teardown(a_chain_winds_down_from_its_front, tear_down),
         cmocka_unit_test_teardown(a_standstill_is_a_deadlock, tear_down),
         cmocka_unit_test_teardown(a_dead_server_stops_its_clients, tear_down),
-        cmocka_unit_test_teardown(the_journal_is_short_and_counts_every_report, tear_down),
+        cmocka_unit_test_teardown(the_logbook_is_short_and_counts_every_report, tear_down),
         cmocka_unit_test_teardown(very_many_copies_share_a_line, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-#include "controller/view/journal.h"
+#include "controller/view/logbook.h"
 
 #include "controller/view/phrase.h"
 #include "controller/view/story.h"
@@ -15,8 +15,8 @@ typedef struct {
     char *latest; /* The last sentence told. */
 } Topic;
 
-struct Journal {
-    JournalReader reader;
+struct Logbook {
+    LogbookReader reader;
     void *data;
     GPtrArray *tables; /* For each junction, TOPICS_PER_KIND topics for each kind of client. */
     GPtrArray *topics; /* Those that have come up, in that order. */
@@ -28,11 +28,11 @@ static void topic_clear(void *topic)
     g_free(((Topic *)topic)->latest);
 }
 
-Journal *journal_new(const Graph *graph, JournalReader reader, void *data)
+Logbook *logbook_new(const Graph *graph, LogbookReader reader, void *data)
 {
-    Journal *journal = g_new(Journal, 1);
+    Logbook *logbook = g_new(Logbook, 1);
 
-    *journal = (Journal){
+    *logbook = (Logbook){
         .reader = reader,
         .data = data,
         .tables = g_ptr_array_new_with_free_func(g_free),
@@ -41,22 +41,22 @@ Journal *journal_new(const Graph *graph, JournalReader reader, void *data)
     for (unsigned i = 0; i < graph->junctions->len; i++) {
         const Junction *junction = graph->junctions->pdata[i];
         size_t n_topics = (size_t)junction->spec->n_clients * TOPICS_PER_KIND;
-        g_ptr_array_add(journal->tables, g_new0(Topic, n_topics));
+        g_ptr_array_add(logbook->tables, g_new0(Topic, n_topics));
     }
-    return journal;
+    return logbook;
 }
 
-void journal_free(Journal *journal)
+void logbook_free(Logbook *logbook)
 {
-    g_ptr_array_unref(journal->topics);
-    g_ptr_array_unref(journal->tables);
-    g_free(journal);
+    g_ptr_array_unref(logbook->topics);
+    g_ptr_array_unref(logbook->tables);
+    g_free(logbook);
 }
 
-static Topic *find_topic(const Journal *journal, const Junction *junction, const Report *report)
+static Topic *find_topic(const Logbook *logbook, const Junction *junction, const Report *report)
 {
     const MountClient *client = mount_client_on(junction->mount, report->link);
-    Topic *table = journal->tables->pdata[junction->index];
+    Topic *table = logbook->tables->pdata[junction->index];
 
     return &table[(client ? client->kind : 0) * TOPICS_PER_KIND + report->kind * N_OBSTACLES +
                   report->obstacle];
@@ -81,13 +81,13 @@ static void append_line(GString *out, const char *sentence, uint64_t more)
 {
     g_string_append(out, sentence);
     if (more) {
-        g_string_append(out, " … and ");
+        g_string_append(out, LOGBOOK_MORE);
         phrase_number(out, more);
         g_string_append(out, " more like it");
     }
 }
 
-static void tell(Journal *journal, Topic *topic, const Junction *junction, const Report *report)
+static void tell(Logbook *logbook, Topic *topic, const Junction *junction, const Report *report)
 {
     GString *sentence = g_string_new(NULL);
     g_autoptr(GString) line = g_string_new(NULL);
@@ -95,30 +95,30 @@ static void tell(Journal *journal, Topic *topic, const Junction *junction, const
     story_routine(sentence, junction, report);
     append_line(line, sentence->str, topic->untold);
     if (!topic->latest)
-        g_ptr_array_add(journal->topics, topic);
+        g_ptr_array_add(logbook->topics, topic);
     g_free(topic->latest);
     topic->latest = g_string_free(sentence, false);
     topic->untold = 0;
     topic->has_turn = false;
-    journal->reader(journal->data, line->str);
+    logbook->reader(logbook->data, line->str);
 }
 
-void journal_note(Journal *journal, const Junction *junction, const Report *report)
+void logbook_note(Logbook *logbook, const Junction *junction, const Report *report)
 {
-    Topic *topic = find_topic(journal, junction, report);
+    Topic *topic = find_topic(logbook, junction, report);
 
     if (report->kind == REPORT_PLANNED && !plan_locks(report))
         return;
     if (topic->total++ < told_at_first(report->kind) || topic->has_turn)
-        tell(journal, topic, junction, report);
+        tell(logbook, topic, junction, report);
     else
         topic->untold++;
 }
 
-void journal_turn(Journal *journal)
+void logbook_turn(Logbook *logbook)
 {
-    for (unsigned tried = 0; tried < journal->topics->len; tried++) {
-        Topic *topic = journal->topics->pdata[journal->next_turn++ % journal->topics->len];
+    for (unsigned tried = 0; tried < logbook->topics->len; tried++) {
+        Topic *topic = logbook->topics->pdata[logbook->next_turn++ % logbook->topics->len];
         bool is_alive = topic->untold && topic->total > topic->total_at_turn;
 
         topic->total_at_turn = topic->total;
@@ -129,10 +129,10 @@ void journal_turn(Journal *journal)
     }
 }
 
-void journal_remainder(const Journal *journal, GString *out)
+void logbook_remainder(const Logbook *logbook, GString *out)
 {
-    for (unsigned i = 0; i < journal->topics->len; i++) {
-        const Topic *topic = journal->topics->pdata[i];
+    for (unsigned i = 0; i < logbook->topics->len; i++) {
+        const Topic *topic = logbook->topics->pdata[i];
         if (topic->untold) {
             append_line(out, topic->latest, topic->untold);
             g_string_append_c(out, '\n');
@@ -140,10 +140,10 @@ void journal_remainder(const Journal *journal, GString *out)
     }
 }
 
-void journal_digest(const Journal *journal, GString *out)
+void logbook_digest(const Logbook *logbook, GString *out)
 {
-    for (unsigned i = 0; i < journal->topics->len; i++) {
-        const Topic *topic = journal->topics->pdata[i];
+    for (unsigned i = 0; i < logbook->topics->len; i++) {
+        const Topic *topic = logbook->topics->pdata[i];
         append_line(out, topic->latest, topic->total - 1);
         g_string_append_c(out, '\n');
     }

@@ -7,23 +7,26 @@
 
 #include "controller/system/graph.h"
 
-typedef struct Journal Journal;
+/* Starts the count at the end of a line. */
+#define LOGBOOK_MORE " … and "
+
+typedef struct Logbook Logbook;
 
 /* Is lent one line, with no newline. */
-typedef void (*JournalReader)(void *data, const char *line);
+typedef void (*LogbookReader)(void *data, const char *line);
 
-Journal *journal_new(const Graph *graph, JournalReader reader, void *data);
-void journal_free(Journal *journal);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
+Logbook *logbook_new(const Graph *graph, LogbookReader reader, void *data);
+void logbook_free(Logbook *logbook);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Logbook, logbook_free)
 
 /* For routine reports. One that is only counted costs no formatting and no memory. */
-void journal_note(Journal *journal, const Junction *junction, const Report *report);
+void logbook_note(Logbook *logbook, const Junction *junction, const Report *report);
 
 /* Gives the turn to the next topic that has a count and has not died down. */
-void journal_turn(Journal *journal);
+void logbook_turn(Logbook *logbook);
 
 /* Appends a line for each topic that has a count left. */
-void journal_remainder(const Journal *journal, GString *out);
+void logbook_remainder(const Logbook *logbook, GString *out);
 
 /* Appends a line for each topic, with its count over the whole run. */
-void journal_digest(const Journal *journal, GString *out);
+void logbook_digest(const Logbook *logbook, GString *out);
