@@ -11,6 +11,7 @@ enum {
     MOST_SPECIFIC = 128,    /* Rules in a row that is kept for particular tokens. */
     MOST_VALUES = 1U << 22, /* In all rows. Half of them are saved for general rows. */
     WINS_TO_PROVE = 8,
+    DROUGHT = 8, /* Choices with no reward, after which what holds in general is doubted. */
 };
 
 /* The values of one arm's rules, with rewards scaled to at most 1. NAN is untried. */
@@ -26,6 +27,7 @@ struct Learner {
     size_t n_values;
     double scale;  /* The size of the largest reward, or 0 before the first. */
     float typical; /* A running mean of the positive rewards. */
+    unsigned dry; /* Choices since the last of them, up to a drought. */
 };
 
 Learner *learner_new(void)
@@ -77,20 +79,29 @@ static float hope(const Learner *learner, unsigned n_rules)
     return n_rules <= FEW_RULES ? 1.001F : 0.95F * learner->typical;
 }
 
+static bool keeps_specific(const Arm *arm)
+{
+    return arm->specific && arm->n_rules <= MOST_SPECIFIC;
+}
+
 Rating learner_rate(Learner *learner, const Arm *arm, bool (*applies)(void *data, unsigned rule),
                     void *data)
 {
     const Row *general = find_row(learner, arm->general, arm->n_rules);
     const Row *specific = arm->specific ? find_row(learner, arm->specific, arm->n_rules) : NULL;
     float untried = arm->unpromising ? 0.5F : hope(learner, arm->n_rules);
+    bool doubting = learner->dry == DROUGHT && keeps_specific(arm);
     Rating best = {0, -INFINITY};
 
     if (arm->unpromising && learner->scale == 0)
         untried = -2;
     for (unsigned rule = 0; rule < arm->n_rules; rule++) {
         float value = specific ? specific->values[rule] : NAN;
-        if (isnan(value))
+        if (isnan(value)) {
             value = general && !isnan(general->values[rule]) ? general->values[rule] : untried;
+            if (doubting)
+                value = untried + (value - untried) * FADED;
+        }
         if (value > best.value && (!applies || applies(data, rule)))
             best = (Rating){rule, value};
     }
@@ -132,9 +143,10 @@ static void conclude(const Learner *learner, Memory *memory, float target)
 bool learner_choose(Learner *learner, Memory *memory, const Arm *arm, unsigned rule, float best)
 {
     conclude(learner, memory, DISCOUNT * MIN(best, 1));
+    learner->dry = MIN(learner->dry + 1, DROUGHT);
     memory->rule = rule;
     memory->general = make_row(learner, arm->general, arm->n_rules, MOST_VALUES);
-    if (arm->specific && arm->n_rules <= MOST_SPECIFIC)
+    if (keeps_specific(arm))
         memory->specific = make_row(learner, arm->specific, arm->n_rules, MOST_VALUES / 2);
 
     Row *row = memory->specific && !(memory->general && memory->general->proved) ? memory->specific
@@ -160,7 +172,9 @@ void learner_reward(Learner *learner, Memory *memory, double reward)
     learner->scale = MAX(learner->scale, fabs(reward));
 
     float scaled = (float)(reward / learner->scale);
-    if (scaled > 0)
+    if (scaled > 0) {
         learner->typical += RATE * (scaled - learner->typical);
+        learner->dry = 0;
+    }
     conclude(learner, memory, scaled);
 }

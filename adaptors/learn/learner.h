@@ -6,7 +6,8 @@
  * long as it pays; when it stops, its value sinks below the others', and the search is on again.
  *
  * Each value is kept twice: for the shape of the marking, so that one rule serves every square, and
- * for the very tokens, so that a rule can depend on them. The second counts once it has been tried.
+ * for the very tokens, so that a rule can depend on them. The second counts once it has been tried,
+ * and when rewards dry up it is hoped for like any untried rule.
  */
 #pragma once
 
