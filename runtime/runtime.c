@@ -56,6 +56,14 @@ Alarm *runtime_add_alarm(Runtime *runtime, void (*ring)(void *data), void *data)
     return alarm;
 }
 
+Alarm *runtime_add_vital_alarm(Runtime *runtime, void (*ring)(void *data), void *data)
+{
+    Alarm *alarm = runtime_add_alarm(runtime, ring, data);
+
+    alarm->vital = true;
+    return alarm;
+}
+
 static RunState advance(Runtime *runtime, unsigned budget)
 {
     Scheduler *scheduler = runtime->scheduler;

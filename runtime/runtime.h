@@ -1,7 +1,15 @@
 /* What whoever builds and runs a graph of components needs.
  *
- * Sinks, alarms and signal callbacks may call anything here but runtime_run(), runtime_step() and
- * runtime_free(). No other call runs a handler, except that runtime_spawn() runs create().
+ * Sinks, alarms, signal callbacks and the observers of mounts are *callbacks*. Under every
+ * scheduler they run one at a time, on the *home* thread, which is the one in runtime_run(). They
+ * may call anything here but runtime_run(), runtime_step() and runtime_free(), so spawning and
+ * connecting work during a run as before it. A call that needs a component from another thread
+ * waits for the handler there to return, and the component then stands still until the callback
+ * does. No other call runs a handler, except that runtime_spawn() runs create().
+ *
+ * EVENT_OVERDUE alone comes on another thread, since the home thread may be the one that is stuck.
+ * Its sinks still need no lock: any other callback is then over, or waiting in one of those calls.
+ * But a handler is running, so they may call only component_identity() and runtime_quit().
  */
 #pragma once
 
@@ -12,17 +20,20 @@
 typedef struct Runtime Runtime;
 
 typedef enum {
-    SCHEDULER_SINGLE, /* One thread, in real time. */
-    SCHEDULER_SEEDED, /* Virtual time, in an order that the seed fixes. It runs no programs. */
+    SCHEDULER_SINGLE,  /* One thread, in real time. */
+    SCHEDULER_SEEDED,  /* Virtual time, in an order that the seed fixes. It runs no programs. */
+    SCHEDULER_THREADS, /* Several threads, in real time. They exist only within runtime_run(). */
 } SchedulerKind;
 
-enum { RUNTIME_MAILBOX_BOUND = 1024 };
+enum { RUNTIME_MAILBOX_BOUND = 1024, RUNTIME_MAX_THREADS = 256 };
 
 typedef struct {
     SchedulerKind scheduler;
     uint64_t seed;
     int64_t max_delay;      /* Seeded only: a message is under way for up to this many µs. */
     unsigned mailbox_bound; /* 0 for RUNTIME_MAILBOX_BOUND. */
+    unsigned threads; /* Threads only: how many, with the home thread. 0 for one on each core. */
+    int64_t overdue;  /* Real time only: µs in one handler before EVENT_OVERDUE. 0 for never. */
 } RuntimeOptions;
 
 Runtime *runtime_new(const RuntimeOptions *options);
@@ -57,6 +68,13 @@ typedef struct {
  * close. */
 truce_link *runtime_connect(Endpoint client, Endpoint server, const truce_protocol *protocol);
 
+/* From now on its handlers run on the home thread, where they may do all that a callback may. */
+void runtime_pin(truce_component *component);
+
+/* A pinned handler puts these around code that shares data with callbacks. They nest. */
+void runtime_begin_callback(Runtime *runtime);
+void runtime_end_callback(Runtime *runtime);
+
 /* Running */
 
 typedef enum {
@@ -68,9 +86,11 @@ typedef enum {
 
 RunState runtime_run(Runtime *runtime);
 
-/* Makes at most one delivery. If none is ready, it lets time pass until something happens. */
+/* Makes at most one delivery, on this thread and unwatched. If none is ready, it lets time pass
+ * until something happens. */
 RunState runtime_step(Runtime *runtime);
 
+/* Any handler may call this too. The run ends when those under way have returned. */
 void runtime_quit(Runtime *runtime);
 
 /* Asks a component to finish, after what is now in its mailbox. */
@@ -90,6 +110,9 @@ bool runtime_is_faulty(const Runtime *runtime);
 typedef struct Alarm Alarm;
 
 Alarm *runtime_add_alarm(Runtime *runtime, void (*ring)(void *data), void *data);
+
+/* One that does keep the run going while it is set, as the wait before a restart must. */
+Alarm *runtime_add_vital_alarm(Runtime *runtime, void (*ring)(void *data), void *data);
 
 /* It rings once, on the runtime's clock. Setting it again replaces the earlier time. */
 void alarm_set(Alarm *alarm, int64_t microseconds);

@@ -2,7 +2,8 @@
  * of its own to the server, and carries out what the joint decides.
  *
  * A mount and its clients' records belong to the runtime, and can be read until that is freed.
- * Every function here may be called from a sink or an observer.
+ * It runs on the home thread, so every function here may be called, and every record read, from
+ * any of the runtime's callbacks. Its observer's functions are such callbacks.
  */
 #pragma once
 
@@ -48,6 +49,9 @@ truce_component *mount_component(const Mount *mount);
  * or NULL; a side that has no net speaks the protocol of the other. */
 const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind,
                                     const truce_protocol *protocol);
+
+/* Clients that are added from now on are linked to this server, as after a restart. */
+void mount_set_server(Mount *mount, Endpoint server);
 
 /* Every client there has been, in the order in which they were added. */
 unsigned mount_n_clients(const Mount *mount);

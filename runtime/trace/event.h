@@ -60,6 +60,9 @@ typedef enum {
     EVENT_COMPLAINT,  /* text */
     EVENT_FAULT,      /* fault: at most one for a component, before its peers see links close. */
     EVENT_ENDED,      /* outcome: once. Its last messages may still be on their way. */
+    /* A handler is still running after `microseconds`. text: its name in the component's table;
+     * signature, if that is "message". Once for each such call. It is no fault. */
+    EVENT_OVERDUE,
     N_EVENT_KINDS,
 } EventKind;
 
@@ -75,6 +78,7 @@ typedef struct {
     const truce_value *args;
     const char *text; /* Like the text of a Fault. */
     double reward;
+    int64_t microseconds;
     const Fault *fault;
     Outcome outcome;
 } Event;
