@@ -1,12 +1,13 @@
 # A thin front for meson. Each target first installs the packages that it lacks.
 
 BUILD ?= build
+B ?= runtime
 SANITIZE = -Db_sanitize=address,undefined -Doptimization=1
 
 # $(call compile,FOLDER,OPTIONS,TARGETS)
 compile = { test -f $(1)/build.ninja || meson setup $(1) $(2); } && ninja -C $(1) $(3)
 
-.PHONY: all demo test sanitize lint clean
+.PHONY: all demo test sanitize lint bench clean
 
 all:
 	@.ci/install build
@@ -30,6 +31,12 @@ lint:
 	@.ci/install build test lint
 	@$(call compile,$(BUILD)-lint,-Dwerror=true -Ddebug=false)
 	@.ci/lint $(BUILD)-lint
+
+# B names a folder of tests/bench. ARGS may name rows, and has --runs N and --verbose.
+bench:
+	@.ci/install build test $(if $(filter runtime,$(B)),peers) >&2
+	@{ $(call compile,$(BUILD),,bench-$(B)); } >&2
+	@python3 tests/bench/bench.py $(BUILD) $(B) $(ARGS)
 
 clean:
 	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-lint

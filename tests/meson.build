@@ -6,6 +6,7 @@ subdir('nets')
 subdir('adaptors')
 subdir('components')
 subdir('controller')
+subdir('bench')
 
 acceptance = find_program('acceptance.sh')
 test('matrix', acceptance, args: ['matrix.py', truce], suite: 'acceptance', timeout: 600)

@@ -1,0 +1,16 @@
+"""What a suite of benchmarks is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+# It prints one number, of which more is better, and fails if its work came out wrong.
+Command = Sequence[str | int | Path]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    goal: float  # The least ratio of ours to the best peer.
+    ours: Command
+    peers: Sequence[Command]
