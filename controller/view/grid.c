@@ -8,6 +8,7 @@ static const uint8_t palette[] = {203, 221, 39, 84, 213, 208, 51, 141, 154, 231,
 
 static unsigned divide_up(unsigned a, unsigned b)
 {
+    g_assert(b > 0);
     return (a + b - 1) / b;
 }
 
