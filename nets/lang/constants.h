@@ -4,8 +4,8 @@
 #include "runtime/value/value.h"
 
 typedef struct {
-    GHashTable *values; /* From name to truce_value. */
-    size_t folded;      /* Bytes of text that constant expressions have worked on. */
+    GTree *values; /* From name to truce_value. */
+    size_t folded; /* Bytes of text that constant expressions have worked on. */
 } Constants;
 
 /* They start with `true` and `false`. */

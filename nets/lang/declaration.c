@@ -21,10 +21,8 @@ bool declaration_read_const(Draft *draft, Lexer *lexer)
         return false;
 
     g_autoptr(Expr) expr = formula_compile(lexer, &scope, NULL, NULL);
-    if (!expr)
-        return false;
-    constants_add(&draft->constants, name, expr->ops[0].constant);
-    return lexer_expect_end(lexer, NULL);
+    return expr && draft_add_constant(draft, &start, name, expr->ops[0].constant) &&
+           lexer_expect_end(lexer, NULL);
 }
 
 static bool read_integer(Draft *draft, Lexer *lexer, const char *subject, int64_t *integer)
@@ -49,6 +47,11 @@ static bool read_range(Draft *draft, Lexer *lexer, truce_type *type)
            lexer_fail(&start, "the range %" PRId64 "..%" PRId64 " is empty", type->low, type->high);
 }
 
+static bool is_member_called(truce_value value, const char *name)
+{
+    return value.kind == TRUCE_NAME && g_str_equal(truce_value_text(value, NULL), name);
+}
+
 static bool read_member(Draft *draft, Lexer *lexer, GHashTable *seen, GArray *members)
 {
     Lexer start = *lexer;
@@ -61,13 +64,13 @@ static bool read_member(Draft *draft, Lexer *lexer, GHashTable *seen, GArray *me
     if (members->len == DRAFT_MAX_MEMBERS)
         return lexer_fail(&start, "there are more members than the limit of %d", DRAFT_MAX_MEMBERS);
 
-    truce_value member = truce_name(name);
     const truce_value *earlier = constants_find(&draft->constants, name);
-    if (earlier && !value_equal(*earlier, member))
+    if (earlier && !is_member_called(*earlier, name))
         return lexer_fail(&start, "'%s' is already a constant, so it cannot be a member", name);
-    constants_add(&draft->constants, name, member);
+
+    truce_value member = earlier ? *earlier : truce_name(name);
     g_array_append_val(members, member);
-    return true;
+    return earlier || draft_add_constant(draft, &start, name, member);
 }
 
 static bool read_enumeration(Draft *draft, Lexer *lexer, truce_type *type)

@@ -6,12 +6,12 @@
 
 static Names names_new(const char *noun)
 {
-    return (Names){noun, g_hash_table_new(g_str_hash, g_str_equal)};
+    return (Names){noun, g_tree_new((GCompareFunc)strcmp)};
 }
 
 static void names_add(Names *names, const char *name, const void *thing)
 {
-    g_hash_table_insert(names->by_name, (void *)name, (void *)thing);
+    g_tree_insert(names->by_name, (void *)name, (void *)thing);
 }
 
 void draft_init(Draft *draft)
@@ -78,9 +78,9 @@ Net *draft_finish(Draft *draft)
     move_transitions(draft, draft->net);
 
     constants_clear(&draft->constants);
-    g_hash_table_unref(draft->types.by_name);
-    g_hash_table_unref(draft->messages.by_name);
-    g_hash_table_unref(draft->places.by_name);
+    g_tree_unref(draft->types.by_name);
+    g_tree_unref(draft->messages.by_name);
+    g_tree_unref(draft->places.by_name);
     g_ptr_array_unref(draft->message_list);
     g_ptr_array_unref(draft->place_list);
     g_array_unref(draft->transitions);
@@ -103,7 +103,7 @@ const void *draft_peek(const Names *names, const Lexer *lexer)
 {
     g_autofree char *name = lexer_text(lexer);
 
-    return g_hash_table_lookup(names->by_name, name);
+    return g_tree_lookup(names->by_name, name);
 }
 
 static const char *keep_name(Draft *draft, Lexer *lexer)
@@ -121,7 +121,7 @@ static bool check_new(const Lexer *lexer, const Names *names, const Location *ea
         return lexer_fail(lexer, "%s '%.*s' is already declared, at %s:%u", names->noun,
                           lexer->length, lexer->text, earlier->source->path,
                           location_line(*earlier));
-    return g_hash_table_size(names->by_name) < most ||
+    return (unsigned)g_tree_nnodes(names->by_name) < most ||
            lexer_fail(lexer, "the net has more %ss than the limit of %u", names->noun, most);
 }
 
@@ -129,6 +129,10 @@ truce_type *draft_add_type(Draft *draft, Lexer *lexer)
 {
     if (draft_peek(&draft->types, lexer)) {
         (void)lexer_fail(lexer, "there is already a type '%.*s'", lexer->length, lexer->text);
+        return NULL;
+    }
+    if (++draft->n_types > DRAFT_MAX_TYPES) {
+        (void)lexer_fail(lexer, "the net has more types than the limit of %d", DRAFT_MAX_TYPES);
         return NULL;
     }
     const char *name = keep_name(draft, lexer);
@@ -176,16 +180,25 @@ Place *draft_add_place(Draft *draft, Lexer *lexer)
     return place;
 }
 
+bool draft_add_constant(Draft *draft, const Lexer *at, const char *name, truce_value value)
+{
+    if (++draft->n_constants > DRAFT_MAX_CONSTANTS)
+        return lexer_fail(at, "the net has more constants and members than the limit of %d",
+                          DRAFT_MAX_CONSTANTS);
+    constants_add(&draft->constants, name, value);
+    return true;
+}
+
 static const void *read_declared(const Names *names, Lexer *lexer, const char *what,
                                  const char *advice)
 {
     Location where = lexer_where(lexer);
     g_autofree char *name = lexer_take_name(lexer, what);
-    const void *thing = name ? g_hash_table_lookup(names->by_name, name) : NULL;
+    const void *thing = name ? g_tree_lookup(names->by_name, name) : NULL;
 
     if (name && !thing) {
         Spelling spelling = {.word = name};
-        spelling_offer_keys(&spelling, names->by_name);
+        spelling_offer_tree(&spelling, names->by_name);
         spelling_error(lexer->error, where, &spelling, advice, "unknown %s '%s'", names->noun,
                        name);
     }

@@ -9,6 +9,8 @@
 #include "nets/model/net.h"
 
 enum {
+    DRAFT_MAX_TYPES = 4096,
+    DRAFT_MAX_CONSTANTS = 4096, /* With the members of enumerations, which are interned for good. */
     DRAFT_MAX_MESSAGES = 1024,
     DRAFT_MAX_PLACES = 1 << 16,
     DRAFT_MAX_TRANSITIONS = 1 << 16,
@@ -22,7 +24,7 @@ enum {
 /* Declarations of one kind. Each kind has names of its own. */
 typedef struct {
     const char *noun;
-    GHashTable *by_name;
+    GTree *by_name; /* Unlike a hash table, it is quick whatever the names. */
 } Names;
 
 typedef struct {
@@ -32,7 +34,7 @@ typedef struct {
     GPtrArray *message_list, *place_list; /* As declared. They move when the draft is finished. */
     GArray *transitions;
     uint64_t n_tokens;
-    unsigned n_arcs;
+    unsigned n_types, n_constants, n_arcs;
 
     Location first_resource;
     const truce_type *resource_types[NET_MAX_RESOURCE_FIELDS]; /* NULL where only `_` has stood. */
@@ -51,6 +53,9 @@ const char *draft_keep_text(Draft *draft, const char *text);
 truce_type *draft_add_type(Draft *draft, Lexer *lexer);
 Message *draft_add_message(Draft *draft, Lexer *lexer, truce_signature **signature);
 Place *draft_add_place(Draft *draft, Lexer *lexer);
+
+/* Gives a value to a new name, which stands at `at`. It copies both. */
+bool draft_add_constant(Draft *draft, const Lexer *at, const char *name, truce_value value);
 
 /* Each of these reads a name that has been declared, or fails. */
 const truce_type *draft_read_type(const Draft *draft, Lexer *lexer);

@@ -178,7 +178,7 @@ static bool parse_name(Formula *formula, Term *term)
         return set_constant(formula, term, value_ref(*value));
 
     Spelling spelling = {.word = name};
-    spelling_offer_keys(&spelling, scope->constants->values);
+    spelling_offer_tree(&spelling, scope->constants->values);
     for (unsigned i = 0; i < scope->n_variables; i++)
         spelling_offer(&spelling, scope->variables[i].name);
     return spelling_error(formula->lexer->error, term->where, &spelling, scope->advice, "%s '%s'",

@@ -131,7 +131,7 @@ static bool refuse_statement(const Loader *loader, const Lexer *lexer)
     spelling_offer(&spelling, "use");
     for (size_t i = 0; i < G_N_ELEMENTS(statements); i++)
         spelling_offer(&spelling, statements[i].keyword);
-    spelling_offer_keys(&spelling, loader->draft.messages.by_name);
+    spelling_offer_tree(&spelling, loader->draft.messages.by_name);
     return spelling_error(lexer->error, lexer_where(lexer), &spelling,
                           "a line starts with net, use, const, type, request, reply, action, "
                           "result, place, step, or a message and ':'",

@@ -30,6 +30,9 @@ static bool check_assignments(Lexer *lexer)
             return false;
         if (!g_hash_table_add(seen, name))
             return lexer_fail(&start, "field '%s' already has a value", name);
+        if (list.n > TRUCE_MAX_FIELDS)
+            return lexer_fail(&start, "there are more fields than the limit of %d",
+                              TRUCE_MAX_FIELDS);
         if (!lexer_skip_item(lexer, "a value"))
             return false;
     }

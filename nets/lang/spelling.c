@@ -69,6 +69,12 @@ void spelling_offer_keys(Spelling *spelling, GHashTable *table)
         spelling_offer(spelling, name);
 }
 
+void spelling_offer_tree(Spelling *spelling, GTree *tree)
+{
+    for (GTreeNode *node = g_tree_node_first(tree); node; node = g_tree_node_next(node))
+        spelling_offer(spelling, g_tree_node_key(node));
+}
+
 bool spelling_error(GError **error, Location where, const Spelling *spelling, const char *advice,
                     const char *format, ...)
 {

@@ -210,6 +210,8 @@ static void wrong_map_lines_are_pointed_at(void **state G_GNUC_UNUSED)
         {"Set(x = ‸)", "expected a value"},
         {"Set(x = 1 ‸y = 2)", "expected ',' or ')'"},
         {"Set(x = 1, ‸x = 2)", "already has a value"},
+        {"Set(a=1,b=1,c=1,d=1,e=1,f=1,g=1,h=1,i=1,j=1,k=1,l=1,m=1,n=1,o=1,p=1,‸q=1)",
+         "more fields than the limit of 16"},
         {"Set(x = 1) ‸more", "expected the end"},
         {"Set(x = 1, ‸mood = shared)", "unknown field 'mood'; Set has x, y, mode"},
         {"Set(x = ‸cel)", "unknown field 'cel'; did you mean 'cell'?"},

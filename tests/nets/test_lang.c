@@ -327,6 +327,10 @@ static void assert_limit(const char *head, const char *item, unsigned n, const c
 
 static void limits_are_exact(void **state G_GNUC_UNUSED)
 {
+    assert_limit("", "type T%u = int\n", DRAFT_MAX_TYPES, "");
+    assert_limit("", "const c%u = 1\n", DRAFT_MAX_CONSTANTS, "");
+    assert_limit("type A = a | b\ntype B = b | a\n", "const c%u = 1\n", DRAFT_MAX_CONSTANTS - 2,
+                 "");
     assert_limit("", "reply m%u\n", DRAFT_MAX_MESSAGES, "");
     assert_limit("", "place p%u\n", DRAFT_MAX_PLACES, "");
     assert_limit("", "step s: ->\n", DRAFT_MAX_TRANSITIONS, "");
@@ -338,6 +342,23 @@ static void limits_are_exact(void **state G_GNUC_UNUSED)
     assert_limit("type T = ", "m%u | ", DRAFT_MAX_MEMBERS - 1, "last");
     assert_limit("const c = ", "1 + ", FORMULA_MAX_OPERANDS - 1, "1");
     assert_limit("type T = 1..1024\nplace p(x: T, y: T) = all\n", "place q(x: T) = (1)", 0, "");
+}
+
+/* "az" and "bY" have the same g_str_hash(), and so have all strings of equally many of them. */
+static void names_with_one_hash_stay_apart(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (unsigned i = 0; i < DRAFT_MAX_PLACES; i++) {
+        g_string_append(text, "place ");
+        for (unsigned bit = DRAFT_MAX_PLACES / 2; bit; bit /= 2)
+            g_string_append(text, i & bit ? "bY" : "az");
+        g_string_append_c(text, '\n');
+    }
+    g_string_append(text, "step s: azazazazazazazazazazazazazbYazbY ->");
+
+    g_autoptr(Net) net = parse(text->str);
+    assert_int_equal(net->transitions[0].arcs[0].place->index, 5);
 }
 
 static void runaway_input_is_cut_short(void **state G_GNUC_UNUSED)
@@ -369,6 +390,7 @@ int main(void)
         cmocka_unit_test(wrong_transitions_are_pointed_at),
         cmocka_unit_test(what_is_still_to_come_is_refused_by_name),
         cmocka_unit_test(limits_are_exact),
+        cmocka_unit_test(names_with_one_hash_stay_apart),
         cmocka_unit_test(runaway_input_is_cut_short),
     };
 
