@@ -120,6 +120,11 @@ static bool check_results(Survey *survey, GError **error)
     const Space *space = survey->space;
     g_autofree bool *answered = survey_sources(survey, DEED_RESULT);
 
+    for (unsigned e = 0; e < space->states[0].end_edge; e++)
+        if (survey->deeds[e] & DEED_RESULT)
+            return refuse(error, survey, 0, transition_of(survey, e)->where,
+                          "the result '%s' can come though no action is open",
+                          transition_of(survey, e)->name);
     for (unsigned s = 0; s < space->n_states; s++)
         answered[s] |= space->states[s].crowded || space->states[s].unknown;
     survey_spread_back(survey, answered, DEED_REQUEST | DEED_ACTION);
@@ -129,10 +134,11 @@ static bool check_results(Survey *survey, GError **error)
         if (survey->deeds[e] & DEED_ACTION && !answered[edge->to])
             return refuse(error, survey, edge->to, transition->where,
                           "no result can answer the action '%s'", transition->name);
-        if (survey->deeds[e] & DEED_RESULT && open_actions(survey, edge->from) <= 0)
+        if (!(survey->deeds[e] & DEED_ACTION) && survey_state_has(survey, edge->to, DEED_RESULT) &&
+            open_actions(survey, edge->from) <= (survey->deeds[e] & DEED_RESULT ? 1 : 0))
             return refuse(error, survey, edge->from, transition->where,
-                          "the result '%s' can come when no action is open; a request is answered "
-                          "by a reply",
+                          "after '%s' a result can come though no action is open; a request is "
+                          "answered by a reply",
                           transition->name);
     }
     return true;

@@ -33,7 +33,7 @@ void enforcer_digest(const Enforcer *enforcer, GArray *words)
         bag_hash(&enforcer->loose.bag),
         enforcer->pause << 3 | enforcer->open << 2 | enforcer->in_transaction << 1 |
             enforcer->let_go,
-        attempt->n_sent << 16 | attempt->n_surprises << 8 | attempt->phase,
+        attempt->n_sent << 16 | attempt->n_surprises << 8 | attempt->queued << 7 | attempt->phase,
         attempt->hoped,
         (uint64_t)attempt->before,
         (uint64_t)attempt->below,
@@ -144,6 +144,7 @@ static Pursuit fail(Enforcer *enforcer, const Goal *goal, PathStatus status)
 static void note_changes(Enforcer *enforcer, Move move)
 {
     const Message *message = move.transition->message;
+    const Manner *manner = &enforcer->fit->manners[move.transition->index];
     const Trail *trail = &enforcer->door.desk->trail;
 
     for (unsigned i = 0; move.transition->schedule->moves_holds && i < trail->n_changes; i++)
@@ -153,6 +154,7 @@ static void note_changes(Enforcer *enforcer, Move move)
         enforcer->attempt.phase |= PHASE_SENT;
     if (message->signature->role == TRUCE_RESULT)
         enforcer->attempt.phase |= PHASE_ANSWERED;
+    enforcer->attempt.queued = manner->demurs && !manner->refuses;
     enforcer->owed = door_is_owed(enforcer->door.marking, &enforcer->door.desk->moves);
 }
 
@@ -201,6 +203,13 @@ static void start_pause(Enforcer *enforcer, Pause pause)
     host->set_timer(host, enforcer->door.link, TIMER_BACK_OFF, (int64_t)length);
 }
 
+/* The server has not said yes, but it leaves no way out other than to ask again. */
+static void wait_in_queue(Enforcer *enforcer)
+{
+    enforcer->attempt = (Attempt){.n_sent = 1, .hoped = plans_shape(enforcer->door.marking)};
+    start_pause(enforcer, PAUSE_BOUND);
+}
+
 void enforcer_end_pause(Enforcer *enforcer)
 {
     if (enforcer->pause != PAUSE_DUE)
@@ -221,7 +230,7 @@ void enforcer_give_up(Enforcer *enforcer)
 
     if (enforcer->pause == PAUSE_GOAL)
         host->set_timer(host, enforcer->door.link, TIMER_BACK_OFF, TIMER_CANCEL);
-    if (enforcer->pause != PAUSE_TIDY)
+    if (enforcer->pause != PAUSE_BOUND)
         enforcer->pause = PAUSE_NONE;
     if (enforcer_is_midway(enforcer)) {
         enforcer->attempt = (Attempt){0};
@@ -275,6 +284,10 @@ Pursuit enforcer_pursue(Enforcer *enforcer, Goal *goal)
     while (!enforcer->owed && enforcer->pause == PAUSE_NONE) {
         if (is_achieved(enforcer, goal))
             return finish(enforcer, goal, PURSUIT_DONE);
+        if (enforcer->attempt.queued) {
+            wait_in_queue(enforcer);
+            break;
+        }
         if (was_refused(enforcer))
             return finish(enforcer, goal, PURSUIT_REFUSED);
 
@@ -308,7 +321,7 @@ static Pursuit tidy_one(Enforcer *enforcer)
     }
     if (was_refused(enforcer)) {
         *attempt = (Attempt){0};
-        start_pause(enforcer, PAUSE_TIDY);
+        start_pause(enforcer, PAUSE_BOUND);
         return PURSUIT_BUSY;
     }
 

@@ -11,15 +11,16 @@
 
 typedef enum {
     PAUSE_NONE,
-    PAUSE_DUE,  /* The goal was refused. The pause begins once the link has been tidied. */
-    PAUSE_GOAL, /* The timer is running. */
-    PAUSE_TIDY,
+    PAUSE_DUE,   /* The goal was refused. The pause begins once the link has been tidied. */
+    PAUSE_GOAL,  /* The timer is running. */
+    PAUSE_BOUND, /* The same, and the link can do nothing else meanwhile. */
 } Pause;
 
 /* One try at a goal, or at giving back one token. */
 typedef struct {
     unsigned n_sent, n_surprises;
     unsigned phase;
+    bool queued;    /* The last answer came instead of a grant, and is no refusal. */
     uint64_t hoped; /* The shape after the last exchange, if it went well, */
     int64_t before; /* and the tokens before it. */
     int64_t below;  /* Not 0 if the try is at tidying. */
@@ -84,7 +85,7 @@ void enforcer_end_pause(Enforcer *enforcer);
 
 static inline bool enforcer_is_busy(const Enforcer *enforcer)
 {
-    return enforcer->owed || enforcer->pause == PAUSE_TIDY;
+    return enforcer->owed || enforcer->pause == PAUSE_BOUND;
 }
 
 /* Whether the action that is the goal has been sent. */

@@ -2,6 +2,7 @@
  * way there must keep. The search and the check of a cached plan both judge by these. */
 #pragma once
 
+#include "adaptors/check/profile.h"
 #include "adaptors/joint/claims.h"
 #include "adaptors/joint/parcel.h"
 #include "nets/engine/firing.h"
@@ -9,7 +10,8 @@
 /* How one kind of client is fitted to the server. */
 typedef struct {
     const Net *server;
-    Grain grain;        /* Of the locks that are taken. A *piece* is what one of them covers. */
+    const Manner *manners; /* Of its transitions. */
+    Grain grain;           /* Of the locks that are taken. A *piece* is what one of them covers. */
     Grain width;        /* Of the claims: the grain, or less where taking a lock disturbs more. */
     bool transactional; /* The server has a request that undoes. */
 

@@ -158,9 +158,8 @@ static bool can_work(const Hunt *self, Marking *marking, const Claim *piece)
     return true;
 }
 
-/* The number's digits go to the fields: one bit to each but the first, which takes the remainder.
- */
-bool planner_sample_piece(const Fit *fit, uint64_t number, Mode mode, Claim *piece)
+/* Each field takes one digit of the number, and the first takes all that remain. */
+bool planner_sample_piece(const Fit *fit, uint64_t number, uint64_t radix, Mode mode, Claim *piece)
 {
     *piece = (Claim){.mode = mode};
     for (unsigned i = NET_MAX_RESOURCE_FIELDS; i-- > 0;) {
@@ -168,7 +167,7 @@ bool planner_sample_piece(const Fit *fit, uint64_t number, Mode mode, Claim *pie
             continue;
         const truce_field *field = net_resource_field(fit->server, i);
         const truce_type *type = field ? field->type : &type_int;
-        uint64_t base = MIN(type_size(type), fit->grain & ((1U << i) - 1) ? 2 : UINT64_MAX);
+        uint64_t base = MIN(type_size(type), fit->grain & ((1U << i) - 1) ? radix : UINT64_MAX);
         piece->fields[i] = type_size(type) == UINT64_MAX ? guess_value(type, number % base + 1)
                                                          : type_value(type, number % base);
         number /= base;
@@ -185,8 +184,9 @@ static bool can_grow(const Hunt *self, Marking *marking, const Claim *piece)
     goal.focus.mode = MODE_EXCLUSIVE;
     if (self->fit->upgrades && !is_feasible(self, marking, &goal, REST_HORIZON))
         return false;
-    for (uint64_t n = 0;
-         self->fit->many && planner_sample_piece(self->fit, n, piece->mode, &goal.focus); n++) {
+    for (uint64_t n = 0; self->fit->many &&
+                         planner_sample_piece(self->fit, n, UINT32_MAX, piece->mode, &goal.focus);
+         n++) {
         bool is_new = !claim_is_touched(&goal.focus, marking, MODE_SHARED);
         bool feasible = is_new && is_feasible(self, marking, &goal, REST_HORIZON);
         claim_clear(&goal.focus);

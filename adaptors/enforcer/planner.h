@@ -16,9 +16,9 @@ enum { PLANNER_LONGEST = 32 };
  * way to rest. The server must have nothing to say, and the marking ends as it began. */
 PathStatus planner_search(const Fit *fit, Marking *marking, Goal *goal, Moves *path);
 
-/* A piece of the fit's grain, different for each number, or false if the types have no more. The
- * claim is the caller's to clear. */
-bool planner_sample_piece(const Fit *fit, uint64_t number, Mode mode, Claim *piece);
+/* A piece of the fit's grain, different for each number, or false if there are no more. All fields
+ * but the first take only `radix` values. The claim is the caller's to clear. */
+bool planner_sample_piece(const Fit *fit, uint64_t number, uint64_t radix, Mode mode, Claim *piece);
 
 /* The goal of trying an action, with any arguments, on the resource in focus. `action` is scratch.
  */

@@ -51,8 +51,8 @@ typedef enum {
     REPORT_RETRIES,       /* claim, message: the server's answer; the adaptor will ask again. */
     REPORT_RETAINED,      /* claim: the client let go, but the server cannot yet. */
     REPORT_UNDONE,        /* count: values written back, or 0 if the server undid the writes. */
-    REPORT_PLANNED,       /* steps: a new way through the server's net, with the answers hoped for. */
-    REPORT_LEARNED,       /* rule, value: this rule now leads to checkpoints. */
+    REPORT_PLANNED, /* steps: a new way through the server's net, with the answers hoped for. */
+    REPORT_LEARNED, /* rule, value: this rule now leads to checkpoints. */
 
     /* Faults. Behind an adaptor, one on the client's side ends that link only. */
     REPORT_FORBIDDEN,   /* side, message, marking, steps: the last few messages, allowed */

@@ -19,6 +19,7 @@ struct Row {
     unsigned n_rules;
     unsigned favourite, wins; /* The rule last chosen, and how often in a row it held its value. */
     bool proved, announced;
+    unsigned era;
     float values[];
 };
 
@@ -27,7 +28,8 @@ struct Learner {
     size_t n_values;
     double scale;  /* The size of the largest reward, or 0 before the first. */
     float typical; /* A running mean of the positive rewards. */
-    unsigned dry; /* Choices since the last of them, up to a drought. */
+    unsigned dry;  /* Choices since the last of them, up to a drought. */
+    unsigned era;  /* A new one begins when all hope has faded. Faded values are then forgotten. */
 };
 
 Learner *learner_new(void)
@@ -54,7 +56,15 @@ static void row_forget(Row *row)
 
 static Row *find_row(const Learner *learner, uint64_t key, unsigned n_rules)
 {
-    return g_hash_table_lookup(learner->rows, GSIZE_TO_POINTER(hash_mix(key, n_rules)));
+    Row *row = g_hash_table_lookup(learner->rows, GSIZE_TO_POINTER(hash_mix(key, n_rules)));
+
+    if (!row || row->era == learner->era)
+        return row;
+    row->era = learner->era;
+    for (unsigned rule = 0; rule < n_rules; rule++)
+        if (fabsf(row->values[rule]) < FADED)
+            row->values[rule] = NAN;
+    return row;
 }
 
 /* NULL once the learner has as many values as it may. */
@@ -89,17 +99,15 @@ Rating learner_rate(Learner *learner, const Arm *arm, bool (*applies)(void *data
 {
     const Row *general = find_row(learner, arm->general, arm->n_rules);
     const Row *specific = arm->specific ? find_row(learner, arm->specific, arm->n_rules) : NULL;
-    float untried = arm->unpromising ? 0.5F : hope(learner, arm->n_rules);
+    float untried = arm->unpromising ? 1.5F * FADED : hope(learner, arm->n_rules);
     bool doubting = learner->dry == DROUGHT && keeps_specific(arm);
     Rating best = {0, -INFINITY};
 
-    if (arm->unpromising && learner->scale == 0)
-        untried = -2;
     for (unsigned rule = 0; rule < arm->n_rules; rule++) {
         float value = specific ? specific->values[rule] : NAN;
         if (isnan(value)) {
             value = general && !isnan(general->values[rule]) ? general->values[rule] : untried;
-            if (doubting)
+            if (doubting && !arm->unpromising)
                 value = untried + (value - untried) * FADED;
         }
         if (value > best.value && (!applies || applies(data, rule)))
@@ -122,8 +130,6 @@ static void update(const Learner *learner, Row *row, unsigned rule, float target
         *value = last;
         return;
     }
-    if (fabsf(*value) < FADED)
-        *value = NAN;
     if (rule != row->favourite)
         row->proved = row->announced = false;
     row->wins = held ? 1 + (rule == row->favourite) * row->wins : 0;
@@ -142,7 +148,9 @@ static void conclude(const Learner *learner, Memory *memory, float target)
 
 bool learner_choose(Learner *learner, Memory *memory, const Arm *arm, unsigned rule, float best)
 {
-    conclude(learner, memory, DISCOUNT * MIN(best, 1));
+    conclude(learner, memory, (memory->unpromising ? DISCOUNT / 2 : DISCOUNT) * MIN(best, 1));
+    learner->era += fabsf(best) < FADED;
+    memory->unpromising = arm->unpromising;
     learner->dry = MIN(learner->dry + 1, DROUGHT);
     memory->rule = rule;
     memory->general = make_row(learner, arm->general, arm->n_rules, MOST_VALUES);

@@ -21,7 +21,7 @@ typedef struct {
     uint64_t general;
     uint64_t specific; /* 0 where the tokens should make no difference. */
     unsigned n_rules;
-    bool unpromising; /* Not worth a try until the client has shown that it has checkpoints. */
+    bool unpromising; /* Worth one try only when all else has long gone unrewarded. */
 } Arm;
 
 typedef struct {
@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Row *general, *specific;
     unsigned rule;
+    bool unpromising;
 } Memory;
 
 Learner *learner_new(void);

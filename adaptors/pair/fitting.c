@@ -132,8 +132,8 @@ static bool try_grains(Pair *pair, GString *why)
         Grain grain = g_array_index(grains, Grain, i);
         if (try_fit(pair, grain, grain, i ? ignored : why))
             return true;
-        for (unsigned j = i + 1; j < grains->len; j++)
-            if (!(g_array_index(grains, Grain, j) & ~grain) &&
+        for (unsigned j = 0; j < grains->len; j++)
+            if (j != i && !(g_array_index(grains, Grain, j) & ~grain) &&
                 try_fit(pair, grain, g_array_index(grains, Grain, j), ignored))
                 return true;
     }
@@ -180,6 +180,7 @@ bool fitting_choose(Pair *pair, GString *why)
     Named named = find_named(pair);
 
     pair->fit = (Fit){.server = pair->server->net,
+                      .manners = pair->server->manners,
                       .transactional = pair->server->can_undo,
                       .actions = pair->used};
     g_ptr_array_set_size(pair->remedies, (int)pair->server->net->protocol.n_signatures);

@@ -184,7 +184,7 @@ static bool run_in_order(const Script *script, bool descending, GString *why)
 
     claims_init(&rehearsal.kept, marking->net->n_resource_fields);
     while (rehearsal.n_pieces <= script->n_pieces &&
-           planner_sample_piece(script->fit, rehearsal.n_pieces, script->mode,
+           planner_sample_piece(script->fit, rehearsal.n_pieces, 2, script->mode,
                                 &samples[rehearsal.n_pieces]))
         rehearsal.n_pieces++;
     for (unsigned i = 0; i < rehearsal.n_pieces; i++)

@@ -174,9 +174,7 @@ static bool carry_out(Session *session, Decision decision, const Verdict *verdic
         session_set_timer(session, TIMER_PATIENCE, PATIENCE);
         G_GNUC_FALLTHROUGH;
     case DECISION_WAIT:
-        if (verdict->blocked)
-            session_wait(session, &verdict->claim, &verdict->hindrance);
-        return false;
+        return verdict->blocked && session_wait(session, &verdict->claim, &verdict->hindrance);
     case DECISION_REFUSE:
         stop_lingering(session);
         refuse(session, decision.move, &verdict->claim, &verdict->hindrance);

@@ -129,8 +129,8 @@ Pursuit session_pursue(Session *session, Goal *goal);
 void session_report(const Session *session, ReportKind kind, const Claim *claim,
                     const Hindrance *hindrance);
 
-/* Waits for the guard. */
-void session_wait(Session *session, const Claim *claim, const Hindrance *hindrance);
+/* Waits for the guard. Returns true if it cannot, and the client has been dismissed instead. */
+bool session_wait(Session *session, const Claim *claim, const Hindrance *hindrance);
 
 /* Reports a field that got no value, and dismisses the client. */
 void session_misfit(Session *session, Side receiver, Utterance message, Misfit misfit);

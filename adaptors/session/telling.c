@@ -25,28 +25,28 @@ void session_report(const Session *session, ReportKind kind, const Claim *claim,
 
 /* The guard rules cycles out, unless a client is more stubborn than its net showed at a small size.
  */
-static void report_any_cycle(Session *session)
+static bool break_any_cycle(Session *session)
 {
     g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
     Report report = report_on(session, REPORT_DEADLOCK, NULL);
 
     if (!guard_find_cycle(session->house->guard, session->link, waits))
-        return;
+        return false;
     report.waits = &g_array_index(waits, Wait, 0);
     report.n_waits = waits->len;
     door_report(&session->liveness.door, report);
     session_dismiss(session);
+    return true;
 }
 
-void session_wait(Session *session, const Claim *claim, const Hindrance *hindrance)
+bool session_wait(Session *session, const Claim *claim, const Hindrance *hindrance)
 {
     bool lingering = session->patience == PATIENCE_RUNNING;
 
     if (guard_wait(session->house->guard, session->link, claim, hindrance, lingering))
         session_report(session, REPORT_WAITS, claim, hindrance);
-    if (G_UNLIKELY(!lingering && !session->pair->terms.stubborn &&
-                   claims_size(&session->stakes.holds)))
-        report_any_cycle(session);
+    return !lingering && !session->pair->terms.stubborn && claims_size(&session->stakes.holds) &&
+           break_any_cycle(session);
 }
 
 void session_misfit(Session *session, Side receiver, Utterance message, Misfit misfit)

@@ -101,10 +101,8 @@ static bool admit(Session *session)
     Claim wide = stakes_widen(session, &work->reach);
     Hindrance hindrance;
 
-    if (guard_obstacle(session->house->guard, session->link, &wide, &hindrance)) {
-        session_wait(session, &wide, &hindrance);
-        return false;
-    }
+    if (guard_obstacle(session->house->guard, session->link, &wide, &hindrance))
+        return session_wait(session, &wide, &hindrance);
     guard_admit(session->house->guard, session->link, &wide);
     work->admitted = true;
     session->task = work->tenure == TENURE_LONE ? TASK_ACT : TASK_COVER;

@@ -2,3 +2,22 @@ test('mount',
   executable('test_mount', 'test_mount.c', dependencies: [adaptors, probe, cmocka]),
   suite: 'adaptors',
 )
+
+fixture_lib = static_library('fixture',
+  'fixture.c',
+  'ledger.c',
+  'world.c',
+  'world_client.c',
+  'world_server.c',
+  c_args: '-DPROTOCOLS="@0@"'.format(meson.current_source_dir() / 'protocols'),
+  dependencies: [adaptors, cmocka],
+)
+fixture = declare_dependency(link_with: fixture_lib, dependencies: [adaptors, cmocka])
+
+foreach name : ['checks', 'crossing', 'enforcer', 'guard', 'learning', 'monitor', 'pairs']
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c', dependencies: fixture),
+    suite: 'adaptors',
+    timeout: 300,
+  )
+endforeach
