@@ -2,23 +2,27 @@
 
 #include <string.h>
 
-/* Comparing costs the product of the lengths, so longer names get no suggestion. */
-enum { LONGEST = 64 };
+enum {
+    LONGEST = 64, /* Longer names get no suggestion. */
+    FAR = 4,      /* Edits, from which on no name is near. */
+};
 
 static bool same_letter(char a, char b)
 {
     return g_ascii_tolower(a) == g_ascii_tolower(b);
 }
 
-/* The fewest letters to add, drop, change or swap with a neighbour. Case is free. */
+/* The fewest letters to add, drop, change or swap with a neighbour. Case is free. It is exact
+ * below FAR, which takes only a band of the table, and the lengths must differ by less. */
 static unsigned edit_distance(const char *a, size_t n_a, const char *b, size_t n_b)
 {
     unsigned cost[LONGEST + 1][LONGEST + 1];
 
     for (size_t i = 0; i <= n_a; i++) {
-        for (size_t j = 0; j <= n_b; j++) {
-            if (!i || !j) {
-                cost[i][j] = (unsigned)(i + j);
+        for (size_t j = i > FAR ? i - FAR : 0; j <= MIN(n_b, i + FAR); j++) {
+            unsigned gap = (unsigned)(MAX(i, j) - MIN(i, j));
+            if (!i || !j || gap == FAR) {
+                cost[i][j] = gap;
                 continue;
             }
             unsigned least = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
@@ -37,7 +41,7 @@ void spelling_offer(Spelling *spelling, const char *name)
     size_t n_word = strnlen(spelling->word, LONGEST + 1);
     size_t n_name = strnlen(name, LONGEST + 1);
     size_t longer = MAX(n_word, n_name);
-    size_t allowed = MIN((longer + 1) / 3, 3);
+    size_t allowed = MIN((longer + 1) / 3, FAR - 1);
 
     if (longer > LONGEST || longer - MIN(n_word, n_name) > allowed ||
         g_str_equal(name, spelling->word))

@@ -100,7 +100,8 @@ static void an_unreadable_file_is_named_with_the_reason(void **state G_GNUC_UNUS
 
 static const char *nearest(const char *word)
 {
-    static const char *const names[] = {"held", "help", "idle", "Granted", "x", NULL};
+    static const char *const names[] = {"held", "help",        "idle", "Granted",
+                                        "x",    "reservation", NULL};
     Spelling spelling = {.word = word};
 
     spelling_offer_all(&spelling, names);
@@ -113,6 +114,9 @@ static void only_near_names_are_suggested(void **state G_GNUC_UNUSED)
     assert_string_equal(nearest("hel"), "held");
     assert_string_equal(nearest("IDLE"), "idle");
     assert_string_equal(nearest("grantd"), "Granted");
+    assert_string_equal(nearest("unpreservation"), "reservation");
+    assert_string_equal(nearest("ervation"), "reservation");
+    assert_string_equal(nearest("ervations"), "");
     assert_string_equal(nearest("y"), "");
     assert_string_equal(nearest("waiting"), "");
 }
