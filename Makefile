@@ -3,11 +3,16 @@
 BUILD ?= build
 B ?= runtime
 SANITIZE = -Db_sanitize=address,undefined -Doptimization=1
+FUZZ = $(SANITIZE) -Db_lundef=false -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
+
+# What `make fuzz` runs, and how long each.
+T = net system lines pair
+SECONDS = 180
 
 # $(call compile,FOLDER,OPTIONS,TARGETS)
 compile = { test -f $(1)/build.ninja || meson setup $(1) $(2); } && ninja -C $(1) $(3)
 
-.PHONY: all demo test sanitize lint bench clean
+.PHONY: all demo test sanitize lint bench fuzz clean
 
 all:
 	@.ci/install build
@@ -38,5 +43,10 @@ bench:
 	@{ $(call compile,$(BUILD),,bench-$(B)); } >&2
 	@python3 tests/bench/bench.py $(BUILD) $(B) $(ARGS)
 
+fuzz:
+	@.ci/install build fuzz
+	@export CC=clang; $(call compile,$(BUILD)-fuzz,$(FUZZ),$(T:%=tests/fuzz/fuzz_%))
+	@tests/fuzz/run.sh $(BUILD)-fuzz $(SECONDS) $(T)
+
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-lint
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-lint $(BUILD)-fuzz

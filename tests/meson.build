@@ -6,6 +6,7 @@ subdir('nets')
 subdir('adaptors')
 subdir('components')
 subdir('controller')
+subdir('fuzz')
 subdir('bench')
 
 acceptance = find_program('acceptance.sh')

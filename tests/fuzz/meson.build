@@ -1,0 +1,17 @@
+# Every build compiles the targets, so that they are linted and keep up with the code. Only that of
+# `make fuzz` links them.
+fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+
+foreach name : ['net', 'system', 'lines', 'pair']
+  target = static_library('fuzz_' + name, 'fuzz_' + name + '.c', 'fuzz.c',
+    c_args: '-DFUZZ_SCRATCH="@0@"'.format(meson.current_build_dir() / 'scratch'),
+    dependencies: [controller, jansson],
+  )
+  if fuzzing
+    executable('fuzz_' + name,
+      link_whole: target,
+      link_args: '-fsanitize=fuzzer',
+      dependencies: controller,
+    )
+  endif
+endforeach
