@@ -20,6 +20,8 @@ typedef struct {
     Squares holds;   /* Until it asks to let go, or dies. */
     Squares touched; /* Those of its holds that the whiteboard has seen it use. */
 
+    unsigned refusals; /* Since its latest action. */
+
     Word action;     /* Its latest. */
     unsigned square; /* Of that action. */
     uint16_t value;  /* That it writes, or that it should read. */
@@ -150,6 +152,7 @@ static void follow_request(Party *party, Word word, const truce_value *args)
         party->square = square_of(args);
         party->value = word == WORD_SET ? (uint16_t)args[2].integer : 0;
         party->due = true;
+        party->refusals = 0;
     } else if (word == WORD_UNLOCK) {
         set_holds(party, held_in(party->markings[SIDE_CLIENT]));
     } else if (word == WORD_BEGIN) {
@@ -169,6 +172,9 @@ static void follow_answer(Oracle *oracle, Party *party, Word word, const truce_v
         set_holds(party, held_in(party->markings[SIDE_CLIENT]));
         if (!party->outsider)
             compare_holds(oracle, party);
+    } else if (word == WORD_DENIED && !party->outsider) {
+        party->refusals++;
+        oracle->finding.most_refusals = MAX(oracle->finding.most_refusals, party->refusals);
     } else if (word == WORD_SQUARE || word == WORD_DONE) {
         party->wrote |= word == WORD_DONE;
         if (party->due)

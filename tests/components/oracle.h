@@ -18,10 +18,11 @@ typedef enum {
 enum { ORACLE_MAX_PARTIES = 8 };
 
 typedef struct {
-    Promise broken;        /* The first. */
-    char *account;         /* How it was broken, and the messages before. The reader frees it. */
-    unsigned most_holders; /* Of the joint's clients, at one time. */
-    unsigned n_orphans;    /* Clients of the joint that died in mid-section. */
+    Promise broken;         /* The first. */
+    char *account;          /* How it was broken, and the messages before. The reader frees it. */
+    unsigned most_holders;  /* Of the joint's clients, at one time. */
+    unsigned most_refusals; /* That one of them has met with no work done between. */
+    unsigned n_orphans;     /* Clients of the joint that died in mid-section. */
     int64_t n_tramples;
 } Finding;
 

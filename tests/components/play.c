@@ -9,18 +9,27 @@
 enum {
     MOVES = 10,
     MOST_STEPS = 2000000,
+    MOST_REFUSALS = 100, /* In a row, before a client counts as starved. */
     OUTSIDER = PLAY_ACTORS,
     OUTSIDER_PATIENCE = 200000, /* Microseconds. */
 };
 
 /* Behind an adaptor the endless ones go on until the rest have finished, which shows that those are
  * not starved. Nothing promises that to a client that polls the whiteboard itself. */
-static const struct {
+typedef struct {
     const char *shape, *settings;
     bool endless;
-} parts[PLAY_ACTORS + 1] = {
+} Part;
+
+static const Part usual_cast[PLAY_ACTORS + 1] = {
     {"ball", ""},       {"line", "length=3"},       {"flood", "area=5"},
     {"ball", "", true}, {"line", "length=2", true}, [OUTSIDER] = {"ball", ""},
+};
+
+/* The line needs every row at once, and the others never pause. */
+static const Part pushy_cast[PLAY_ACTORS + 1] = {
+    {"line", "length=6"},      {"ball", "pause=0", true}, {"ball", "pause=0", true},
+    {"ball", "pause=0", true}, {"ball", "pause=0", true}, [OUTSIDER] = {"ball", ""},
 };
 
 typedef struct {
@@ -84,14 +93,14 @@ static void kill_player(void *data)
 
 static truce_component *add_player(Performance *performance, unsigned part, unsigned habit)
 {
+    const Part *cast = performance->play->pushy ? pushy_cast : usual_cast;
     Player *player = &performance->players[part];
 
-    player->moves =
-        parts[part].endless && performance->play->joining != JOINED_DIRECTLY ? 0 : MOVES;
-    player->actor = scene_spawn(performance->scene, parts[part].shape, player,
+    player->moves = cast[part].endless && performance->play->joining != JOINED_DIRECTLY ? 0 : MOVES;
+    player->actor = scene_spawn(performance->scene, cast[part].shape, player,
                                 "locking=%s pause=%uus moves=%u %s", locking_names[habit],
                                 roll(performance, 3) ? 0 : roll(performance, 500), player->moves,
-                                parts[part].settings);
+                                cast[part].settings);
     player->death = runtime_add_alarm(performance->scene->runtime, kill_player, player);
     return player->actor;
 }
@@ -177,7 +186,7 @@ static void perform(Performance *performance)
 
 static void check_moves(const Performance *performance)
 {
-    for (unsigned i = 0; i < G_N_ELEMENTS(parts); i++) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(performance->players); i++) {
         truce_component *actor = performance->players[i].actor;
 
         if (!actor || component_outcome(actor) == OUTCOME_KILLED)
@@ -187,7 +196,7 @@ static void check_moves(const Performance *performance)
 
         if (scene_counter(actor, "moves") < performance->players[i].moves && !hemmed_in)
             oracle_accuse(performance->oracle, PROMISE_PROGRESS, "%s#%u has not made its moves",
-                          parts[i].shape, i + 1);
+                          component_identity(actor).name, i + 1);
     }
 }
 
@@ -206,10 +215,15 @@ static void check_complaints(const Performance *performance)
 
 static void check_turns(const Performance *performance)
 {
+    const Play *play = performance->play;
     Finding finding = oracle_finding(performance->oracle);
 
     g_free(finding.account);
-    if (performance->play->joining == JOINED_SERIALLY && finding.most_holders > 1)
+    if (play->joining != JOINED_DIRECTLY && !play->outsider &&
+        finding.most_refusals > MOST_REFUSALS)
+        oracle_accuse(performance->oracle, PROMISE_PROGRESS,
+                      "a client is refused %u times in a row", finding.most_refusals);
+    if (play->joining == JOINED_SERIALLY && finding.most_holders > 1)
         oracle_accuse(performance->oracle, PROMISE_NO_RACE, "a serial adaptor admits two at once");
 }
 
@@ -219,9 +233,10 @@ static char *with_description(char *account, const Play *play)
     GString *text = g_string_new(account);
 
     g_free(account);
-    g_string_append_printf(text, "\nseed %u: a %s whiteboard%s%s, joined %s to", play->seed,
+    g_string_append_printf(text, "\nseed %u: a %s whiteboard%s%s%s, joined %s to", play->seed,
                            locking_names[play->board], play->outsider ? ", with an outsider" : "",
-                           play->deaths ? ", with deaths" : "", joinings[play->joining]);
+                           play->deaths ? ", with deaths" : "",
+                           play->pushy ? ", with pushy actors" : "", joinings[play->joining]);
     for (unsigned i = 0; i < PLAY_ACTORS; i++)
         g_string_append_printf(text, " %s", locking_names[play->habits[i]]);
     return g_string_free(text, false);

@@ -13,6 +13,7 @@ typedef struct {
     Joining joining;
     unsigned board;               /* Its locking. */
     unsigned habits[PLAY_ACTORS]; /* The locking of each actor behind the joint. */
+    bool pushy;                   /* All but one are there to keep that one from its locks. */
     bool deaths;                  /* Two of those die, and maybe the outsider. */
     bool outsider;                /* One more actor has the board's locking, and no joint. */
 } Play;

@@ -72,6 +72,16 @@ static void refusable_actors_hold_at_the_same_time(void **state)
     }
 }
 
+static void a_large_claim_is_not_starved_by_small_ones(void **state)
+{
+    for (uint32_t seed = 0; seed < N_PAIRS * play_rounds(); seed++) {
+        Play play = pair_for(seed, JOINED_BY_ADAPTOR);
+
+        play.pushy = true;
+        play_run_well(*state, &play);
+    }
+}
+
 static void a_serial_adaptor_admits_one_at_a_time(void **state)
 {
     for (uint32_t seed = 0; seed < N_PAIRS * play_rounds(); seed++) {
@@ -103,6 +113,7 @@ int main(void)
         cmocka_unit_test(every_pair_survives_deaths),
         cmocka_unit_test(every_pair_is_safe_beside_an_outsider),
         cmocka_unit_test(refusable_actors_hold_at_the_same_time),
+        cmocka_unit_test(a_large_claim_is_not_starved_by_small_ones),
         cmocka_unit_test(a_serial_adaptor_admits_one_at_a_time),
         cmocka_unit_test(habits_mix_behind_one_adaptor),
     };
