@@ -10,7 +10,9 @@ subdir('fuzz')
 subdir('bench')
 
 acceptance = find_program('acceptance.sh')
-test('matrix', acceptance, args: ['matrix.py', truce], suite: 'acceptance', timeout: 600)
+test('matrix', acceptance, args: ['matrix.py', truce], suite: 'acceptance', timeout: 600,
+  priority: 1, # It takes the longest, so it starts first.
+)
 foreach riddle : ['one_door', 'moving_door', 'corridor', 'compass']
   test(riddle, acceptance, args: ['riddles.py', truce, riddle], suite: 'acceptance', timeout: 60)
 endforeach
