@@ -26,13 +26,16 @@ Source *source_read(const char *path, GError **error)
     if (!file)
         return refuse_file(path, g_strerror(errno), error);
 
-    g_autofree char *bytes = g_malloc(SOURCE_MAX_BYTES + 1);
-    size_t length = fread(bytes, 1, SOURCE_MAX_BYTES + 1, file);
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    char piece[BUFSIZ];
+    while (bytes->len <= SOURCE_MAX_BYTES && !feof(file) && !ferror(file))
+        g_string_append_len(bytes, piece, (gssize)fread(piece, 1, sizeof piece, file));
+
     int failure = ferror(file) ? errno : 0;
     (void)fclose(file);
     if (failure)
         return refuse_file(path, g_strerror(failure), error);
-    return source_new(path, bytes, length, error);
+    return source_new(path, bytes->str, bytes->len, error);
 }
 
 static void copy_lines(Source *source, const char *bytes, size_t length)
