@@ -90,7 +90,7 @@ RunState runtime_run(Runtime *runtime);
  * until something happens. */
 RunState runtime_step(Runtime *runtime);
 
-/* Any handler may call this too. The run ends when those under way have returned. */
+/* Any handler or thread may call this too. The run ends when those under way have returned. */
 void runtime_quit(Runtime *runtime);
 
 /* Asks a component to finish, after what is now in its mailbox. */
@@ -128,8 +128,9 @@ void runtime_watch_signal(Runtime *runtime, int signal, void (*caught)(void *dat
 Identity component_identity(const truce_component *component);
 Outcome component_outcome(const truce_component *component);
 
-/* What create() returned, for the code that wrote the component's type. */
-void *component_state(const truce_component *component);
+/* What create() returned, for the code that wrote the component's type. Until the callback
+ * returns, that code may also call truce.h for the component, as a handler would. */
+void *component_state(truce_component *component);
 
 /* How many deliveries wait in its mailbox. */
 unsigned component_backlog(const truce_component *component);

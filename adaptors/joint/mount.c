@@ -25,6 +25,7 @@ typedef struct {
 struct Mount {
     JointHost host;
     Joint *joint;
+    Runtime *runtime;
     truce_component *self;
     Endpoint server;
     const truce_protocol *protocol;
@@ -162,8 +163,11 @@ static void host_report(JointHost *host, const Report *report)
 
     if (guest && report->kind == REPORT_REFUSED)
         guest->client.refusals++;
-    if (observer->report && !muted)
+    if (observer->report && !muted) {
+        runtime_begin_callback(mount->runtime);
         observer->report(observer->data, mount, report);
+        runtime_end_callback(mount->runtime);
+    }
 }
 
 /* Leaving */
@@ -180,10 +184,12 @@ static void see_off(Mount *mount, Guest *guest)
 
     guest->client.gone = true;
     mount->n_present--;
+    runtime_begin_callback(mount->runtime);
     if (observer->left)
         observer->left(observer->data, mount, &guest->client);
     if (observer->emptied && mount_is_empty(mount))
         observer->emptied(observer->data, mount);
+    runtime_end_callback(mount->runtime);
     finish_if_done(mount);
 }
 
@@ -193,8 +199,11 @@ static void lose(Mount *mount, Guest *guest, Side side)
     if (!guest->doors[side].heeded)
         return;
     guest->doors[side].heeded = false;
-    if (side == SIDE_SERVER && mount->observer.dropped)
+    if (side == SIDE_SERVER && mount->observer.dropped) {
+        runtime_begin_callback(mount->runtime);
         mount->observer.dropped(mount->observer.data, mount, &guest->client);
+        runtime_end_callback(mount->runtime);
+    }
     mount->joint->ops->closed(mount->joint, guest->link, side);
 }
 
@@ -341,6 +350,8 @@ Mount *mount_spawn(Runtime *runtime, const MountSpec *spec)
     uint32_t muted = spec->observer.report ? spec->observer.muted : UINT32_MAX;
     uint32_t routine = (1U << REPORT_FIRST_FAULT) - 1;
 
+    runtime_pin(mount->self);
+    mount->runtime = runtime;
     mount->host = (JointHost){
         .send = host_send,
         .close = host_close,

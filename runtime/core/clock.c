@@ -41,7 +41,14 @@ void alarm_set(Alarm *alarm, int64_t microseconds)
     if (G_UNLIKELY(!clock->in_use))
         clock_tick(clock);
     /* Half of the range is longer than any run, and leaves a virtual clock room to go on. */
-    alarm->due = clock->now + CLAMP(microseconds, 0, MAX(CLOCK_NEVER / 2 - clock->now, 0));
+    alarm_set_due(alarm, clock->now + CLAMP(microseconds, 0, MAX(CLOCK_NEVER / 2 - clock->now, 0)));
+}
+
+void alarm_set_due(Alarm *alarm, int64_t due)
+{
+    Clock *clock = alarm->clock;
+
+    alarm->due = due;
     alarm->serial = ++clock->serial;
     if (!alarm_is_set(alarm)) {
         g_ptr_array_add(clock->heap, alarm);
@@ -64,10 +71,9 @@ void alarm_cancel(Alarm *alarm)
     clock->n_vital -= alarm->vital;
 }
 
-void clock_init(Clock *clock, bool is_virtual)
+void clock_init(Clock *clock)
 {
     *clock = (Clock){
-        .is_virtual = is_virtual,
         .origin = g_get_monotonic_time(),
         .heap = g_ptr_array_new(),
     };
@@ -82,6 +88,29 @@ void clock_tick(Clock *clock)
 {
     if (!clock->is_virtual)
         clock->now = g_get_monotonic_time() - clock->origin;
+}
+
+void clock_init_condition(pthread_cond_t *condition)
+{
+    pthread_condattr_t monotonic;
+
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+}
+
+void clock_await(Clock *clock, int64_t until, pthread_cond_t *condition, pthread_mutex_t *lock)
+{
+    if (until == CLOCK_NEVER) {
+        pthread_cond_wait(condition, lock);
+    } else {
+        int64_t time = clock->origin + until;
+        struct timespec end = {time / G_USEC_PER_SEC, time % G_USEC_PER_SEC * 1000};
+
+        pthread_cond_timedwait(condition, lock, &end);
+    }
+    clock_tick(clock);
 }
 
 int64_t clock_next(const Clock *clock)

@@ -1,5 +1,7 @@
-/* The runtime's time, real or virtual, and the alarms that wait on it. */
+/* A worker's time, real or virtual, and the alarms that wait on it. */
 #pragma once
+
+#include <pthread.h>
 
 #include "runtime/runtime.h"
 
@@ -27,7 +29,7 @@ struct Alarm {
     uint64_t serial; /* Breaks ties, so that a run does not depend on the shape of the heap. */
 };
 
-void clock_init(Clock *clock, bool is_virtual);
+void clock_init(Clock *clock);
 void clock_clear(Clock *clock);
 
 /* Brings a real clock up to date. Nothing else reads the system's time. */
@@ -38,6 +40,15 @@ int64_t clock_next(const Clock *clock);
 
 /* Rings those that are due. One that is set meanwhile waits for the next call. */
 void clock_ring(Clock *clock);
+
+/* Waits on a condition, but not past that time, which may be CLOCK_NEVER. Then it ticks. */
+void clock_await(Clock *clock, int64_t until, pthread_cond_t *condition, pthread_mutex_t *lock);
+
+/* Makes a condition for that. */
+void clock_init_condition(pthread_cond_t *condition);
+
+/* Like alarm_set(), with a time on its clock. */
+void alarm_set_due(Alarm *alarm, int64_t due);
 
 static inline bool alarm_is_set(const Alarm *alarm)
 {

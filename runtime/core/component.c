@@ -1,25 +1,37 @@
 #include "runtime/core/component.h"
 
+#include "runtime/core/crew.h"
 #include "runtime/core/link.h"
-#include "runtime/core/pressure.h"
 #include "runtime/core/random.h"
 #include "runtime/core/timer.h"
+
+/* Components last as long as the runtime, so they are cut from blocks, at no cost for each. */
+enum { BLOCK_LENGTH = 64 };
+
+Component *component_at(const Runtime *runtime, unsigned position)
+{
+    Component *block = runtime->blocks->pdata[position / BLOCK_LENGTH];
+
+    return &block[position % BLOCK_LENGTH];
+}
 
 static Component *component_new(Runtime *runtime, const truce_component_type *type,
                                 Identity identity)
 {
-    Component *component = g_new(Component, 1);
-
     g_assert(type->version == TRUCE_VERSION);
-    identity.name = g_intern_string(identity.name);
+    if (runtime->n_components % BLOCK_LENGTH == 0)
+        g_ptr_array_add(runtime->blocks, g_new(Component, BLOCK_LENGTH));
+
+    Component *component = component_at(runtime, runtime->n_components++);
     *component = (Component){
+        .worker = &runtime->home,
         .type = type,
-        .runtime = runtime,
         .random = random_next(&runtime->random),
-        .identity = identity,
+        .runtime = runtime,
+        .name = g_quark_from_string(identity.name),
+        .index = identity.index,
+        .tag = identity.tag,
     };
-    mailbox_init(&component->mailbox);
-    g_ptr_array_add(runtime->components, component);
     runtime->n_running++;
     return component;
 }
@@ -40,112 +52,125 @@ Component *component_spawn_transport(Runtime *runtime, const Transport *transpor
 {
     Component *component = component_new(runtime, &transport->type, identity);
 
-    component->is_transport = true;
+    component->is_transport = component->pinned = true;
     component->state = state;
     runtime->n_transports++;
     return component;
 }
 
+void runtime_pin(Component *component)
+{
+    crew_fetch(component);
+    crew_lock(component->runtime);
+    component->pinned = true;
+    crew_unlock(component->runtime);
+}
+
+/* One that has ended still empties its mailbox, so that links close and waiters go on. */
+void component_review(Component *component)
+{
+    bool stopped = component->is_transport ? component->held : component->pace == PACE_PAUSED;
+
+    component->stopped = stopped && !component_has_ended(component);
+    component_wake(component, component_worker(component));
+}
+
 void component_hold(Component *component, bool held)
 {
     component->held = held;
-    component_wake(component);
+    component_review(component);
+}
+
+/* Events */
+
+/* An event from a helper. It has no link and no arguments, which could be gone when it is read. */
+struct News {
+    Event event;
+    Fault fault;
+    char *text;
+};
+
+/* The runtime learns of a fault or an end together with its sinks. */
+static void tell(const Event *event)
+{
+    Component *component = event->component;
+    Runtime *runtime = component->runtime;
+
+    runtime->faulty |= event->kind == EVENT_FAULT || event->kind == EVENT_COMPLAINT;
+    if (event->outcome != OUTCOME_RUNNING && component->told_outcome == OUTCOME_RUNNING) {
+        component->told_outcome = (uint8_t)event->outcome;
+        runtime->n_running--;
+        runtime->n_transports -= component->is_transport;
+    }
+    if (trace_wants(&runtime->trace, event->kind)) {
+        runtime_begin_callback(runtime);
+        trace_emit(&runtime->trace, event);
+        runtime_end_callback(runtime);
+    }
+}
+
+static News *news_new(const Event *event)
+{
+    News *news = g_new(News, 1);
+
+    g_assert(!event->link);
+    news->event = *event;
+    if (event->fault) {
+        news->fault = *event->fault;
+        news->fault.text = news->text = g_strdup(event->fault->text);
+        news->event.fault = &news->fault;
+    } else {
+        news->event.text = news->text = g_strdup(event->text);
+    }
+    return news;
+}
+
+void component_publish(News *news)
+{
+    tell(&news->event);
+    g_free(news->text);
+    g_free(news);
 }
 
 void component_emit(Component *component, Event event)
 {
+    Worker *worker = component_worker(component);
+
     event.component = component;
-    event.time = component->runtime->clock.now;
-    trace_emit(&component->runtime->trace, &event);
-}
-
-/* Delivery */
-
-static void deliver_stop(Component *component)
-{
-    if (component_has_ended(component))
-        return;
-    if (component->type->stop)
-        component->type->stop(component->state);
+    event.time = worker->clock.now;
+    if (worker_is_home(worker))
+        tell(&event);
     else
-        truce_finish(component);
+        crew_send_news(worker, news_new(&event));
 }
 
-static G_NO_INLINE void deliver_notice(Component *component, const Letter *letter)
+void component_report(Component *component, const Fault *fault)
 {
-    switch (letter->kind) {
-    case LETTER_CHECKPOINT:
-        if (!letter->link->closed && component->type->checkpoint)
-            component->type->checkpoint(component->state, letter->link, letter->reward);
-        break;
-    case LETTER_OPENED:
-        link_deliver_opened(letter->link);
-        break;
-    case LETTER_CLOSED:
-        link_deliver_closed(letter->link);
-        break;
-    case LETTER_TIMER:
-        timer_deliver(component, letter);
-        break;
-    case LETTER_STOP:
-        deliver_stop(component);
-        break;
-    default:
-        g_assert_not_reached();
-    }
-}
-
-static G_NO_INLINE void trace_message(Component *component, const Letter *letter)
-{
-    if (!letter->link->closed)
-        component_emit(component, (Event){.kind = EVENT_MESSAGE,
-                                          .peer = letter->link->peer->owner,
-                                          .link = letter->link,
-                                          .signature = letter->signature,
-                                          .args = letter->args});
-}
-
-void component_deliver(Component *component, Letter **at)
-{
-    Runtime *runtime = component->runtime;
-    Letter *letter = mailbox_take(&component->mailbox, at);
-
-    if (G_LIKELY(letter->kind == LETTER_MESSAGE)) {
-        if (trace_wants(&runtime->trace, EVENT_MESSAGE))
-            trace_message(component, letter);
-        if (G_LIKELY(!letter->link->closed && component->type->message))
-            component->type->message(component->state, letter->link, letter->signature,
-                                     letter->args);
-    } else {
-        deliver_notice(component, letter);
-    }
-    letter_free(&runtime->pool, letter);
-    if (G_UNLIKELY(component->waiters))
-        pressure_relieve(component);
+    component_emit(component,
+                   (Event){.kind = EVENT_FAULT, .fault = fault, .outcome = component->outcome});
 }
 
 /* Ending */
 
-void component_report(Component *component, const Fault *fault)
-{
-    component->runtime->faulty = true;
-    component_emit(component, (Event){.kind = EVENT_FAULT, .fault = fault});
-}
-
 static void end(Component *component, Outcome outcome, const Fault *fault)
 {
+    const Event ended = {.kind = EVENT_ENDED, .outcome = outcome};
+    bool at_home = worker_is_home(component_worker(component));
+
     if (component_has_ended(component))
         return;
     /* First, so that a sink cannot end it a second time. */
     component->outcome = (uint8_t)outcome;
-    component->runtime->n_running--;
-    component->runtime->n_transports -= component->is_transport;
     if (fault)
         component_report(component, fault);
+    /* Either way, the sinks hear of it before a peer sees a link close. */
+    if (!at_home)
+        component_emit(component, ended);
     link_close_all(component);
     timer_free_all(component);
-    component_wake(component);
-    component_emit(component, (Event){.kind = EVENT_ENDED, .outcome = outcome});
+    component_review(component);
+    if (at_home)
+        component_emit(component, ended);
 }
 
 void component_end(Component *component, Outcome outcome)
@@ -189,17 +214,19 @@ void truce_complain(Component *self, const char *format, ...)
     va_start(args, format);
     g_autofree char *text = format_valid(format, args);
     va_end(args);
-    self->runtime->faulty = true;
     component_emit(self, (Event){.kind = EVENT_COMPLAINT, .text = text});
 }
 
 void runtime_stop(Component *component)
 {
-    component_post(component, letter_new(&component->runtime->pool, LETTER_STOP, NULL, 0));
+    Worker *home = &component->runtime->home;
+
+    crew_post(home, component, letter_new(&home->pool, LETTER_STOP, NULL, 0));
 }
 
 void runtime_kill(Component *component)
 {
+    crew_fetch(component);
     if (component->is_transport && !component_has_ended(component))
         component_transport(component)->kill(component->state);
     else
@@ -210,12 +237,12 @@ void runtime_kill(Component *component)
 static void silence(Component *component)
 {
     if (!component_has_ended(component))
-        component->outcome = OUTCOME_KILLED;
+        component->outcome = component->told_outcome = OUTCOME_KILLED;
     for (truce_link *link = component->links; link; link = link->next)
         link->closed = true;
     timer_free_all(component);
     while (component->mailbox.first)
-        letter_free(&component->runtime->pool,
+        letter_free(&component->runtime->home.pool,
                     mailbox_take(&component->mailbox, &component->mailbox.first));
 }
 
@@ -229,20 +256,17 @@ static void destroy(Component *component)
 
 void component_free_all(Runtime *runtime)
 {
-    GPtrArray *components = runtime->components;
-
-    for (unsigned i = 0; i < components->len; i++)
-        silence(components->pdata[i]);
-    for (unsigned i = 0; i < components->len; i++)
-        destroy(components->pdata[i]);
-    g_ptr_array_set_size(components, 0);
+    for (unsigned i = 0; i < runtime->n_components; i++)
+        silence(component_at(runtime, i));
+    for (unsigned i = 0; i < runtime->n_components; i++)
+        destroy(component_at(runtime, i));
 }
 
 /* Questions */
 
 int64_t truce_now(const Component *self)
 {
-    return self->runtime->clock.now;
+    return component_worker(self)->clock.now;
 }
 
 uint64_t truce_random(Component *self, uint64_t n)
@@ -252,31 +276,36 @@ uint64_t truce_random(Component *self, uint64_t n)
 
 unsigned truce_index(const Component *self)
 {
-    return self->identity.index;
+    return self->index;
 }
 
 Identity component_identity(const Component *component)
 {
-    return component->identity;
+    return (Identity){g_quark_to_string(component->name), component->index, component->tag};
 }
 
 Outcome component_outcome(const Component *component)
 {
-    return component->outcome;
+    return component->told_outcome;
 }
 
-void *component_state(const Component *component)
+void *component_state(Component *component)
 {
+    crew_fetch(component);
     return component->state;
 }
 
 unsigned component_backlog(const Component *component)
 {
-    return component->mailbox.depth;
+    crew_lock(component->runtime);
+    unsigned load = mailbox_load(&component->mailbox);
+    crew_unlock(component->runtime);
+    return load;
 }
 
 bool component_snapshot(Component *component, truce_snapshot *snapshot)
 {
+    crew_fetch(component);
     *snapshot = (truce_snapshot){0};
     if (component->type->snapshot)
         component->type->snapshot(component->state, snapshot);

@@ -1,69 +1,69 @@
 /* Components from the inside: what schedulers and transports work with.
  *
- * A component that has letters and is not paused is on the run queue. A scheduler takes it off,
- * delivers some letters, and ends its turn. Everything that a message touches on its way is linked
- * through the component itself, so an idle one costs this structure and nothing else.
+ * A component that has letters and is not stopped is on its worker's run queue. A scheduler takes
+ * it off, delivers some letters, and ends its turn. Everything that a message touches on its way is
+ * linked through the component itself, so an idle one costs this structure and nothing else.
  */
 #pragma once
 
-#include "runtime/core/clock.h"
-#include "runtime/core/letter.h"
-#include "runtime/trace/trace.h"
+#include "runtime/core/worker.h"
 
-typedef struct truce_component Component;
-typedef struct Scheduler Scheduler;
-typedef struct Loop Loop;
+typedef struct Timers Timers;
+
+/* How far back-pressure lets a component go. */
+typedef enum {
+    PACE_FREE,
+    PACE_STRAINED, /* It should wait, but those whom it waits for are waiting for it. */
+    PACE_PAUSED,
+} Pace;
 
 struct truce_component {
-    /* Touched by senders. */
+    /* NULL on the way from one to another. Relaxed: another thread only finds that it is not its
+     * own, and a component changes hands under the crew's lock. */
+    _Atomic(Worker *) worker;
+
+    /* Its worker's. */
     Mailbox mailbox;
     Component *next_ready;
-    bool scheduled; /* On the run queue, or having its turn. */
-
-    /* Touched by its own turns. */
-    bool is_transport;
-    bool held; /* A transport that takes no letters for now. */
-    uint8_t outcome;
-    unsigned n_throttles;
     const truce_component_type *type;
     void *state;
-    Runtime *runtime;
+    bool scheduled; /* On the run queue, or having its turn. */
+    bool stopped;   /* It takes no letters for now. */
+    bool has_waiters;
+    bool is_transport;
+    bool held; /* A transport that can pass nothing on. */
+    uint8_t pace;
+    uint8_t outcome;
 
-    /* Back-pressure. */
+    uint8_t told_outcome; /* The home thread's: as far as the sinks have heard. */
+
+    /* Under the crew's lock. */
+    uint8_t address; /* The number of the worker that it is with, or on its way to. */
+    bool pinned;
+    bool closes_cycle;
+    unsigned n_throttles;
     Component *waits_for; /* The one whose mailbox it overfilled. */
     Component *waiters, *next_waiter;
 
+    /* Its worker's, and seldom touched. */
     truce_link *links; /* Those that require come first. */
     uint64_t n_provided;
-    GPtrArray *timers; /* By number; NULL until one is set. */
+    Timers *timers; /* NULL until one is set. */
     uint64_t random;
-    Identity identity;
+
+    /* Set once. */
+    Runtime *runtime;
+    GQuark name;
+    unsigned index;
+    void *tag;
 };
 
-struct Runtime {
-    Component *ready, **ready_end; /* The run queue. */
-    unsigned mailbox_bound;
-    bool quit;
-    Trace trace;
-    Clock clock;
-    LetterPool pool;
-
-    bool faulty;
-    unsigned n_running;
-    unsigned n_transports; /* Among those running. */
-    uint64_t random;
-    GPtrArray *components;
-    GPtrArray *alarms;
-    Scheduler *scheduler;
-    Loop *loop; /* NULL until it is needed. */
-};
-
-/* The type of a component that stands in for something outside the process. Pausing it does not
- * keep its letters from it: it is told, and stops reading. */
+/* The type of a component that stands in for something outside the process. It is pinned. Pausing
+ * it does not keep its letters from it: it is told, and stops reading. */
 typedef struct {
     truce_component_type type;
     void (*attached)(void *state, truce_link *link); /* At once, since input does not queue. */
-    void (*paced)(void *state, bool paused);
+    void (*paced)(void *state, Pace pace);           /* It must not call the runtime. */
     void (*turn_ended)(void *state);
     void (*kill)(void *state); /* It calls component_end(), now or later. */
 } Transport;
@@ -73,19 +73,30 @@ Component *component_spawn_transport(Runtime *runtime, const Transport *transpor
                                      Identity identity, void *state);
 void component_hold(Component *component, bool held);
 
-/* Fills in the component and the time. */
+/* In the order of their spawning. */
+Component *component_at(const Runtime *runtime, unsigned position);
+
+/* Fills in the component and the time. Away from home, it sends a copy there. */
 void component_emit(Component *component, Event event);
 void component_report(Component *component, const Fault *fault);
+
+/* Gives the sinks such a copy, and frees it. */
+void component_publish(News *news);
 
 /* These do nothing to a component that has ended. */
 void component_end(Component *component, Outcome outcome);
 void component_fail(Component *component, const Fault *fault);
 
-/* Hands over the letter at `at`, as for mailbox_take(). */
-void component_deliver(Component *component, Letter **at);
+/* Works out `stopped` again, and wakes it if it can run. */
+void component_review(Component *component);
 
 /* Takes every component down, with no deliveries and no events. */
 void component_free_all(Runtime *runtime);
+
+static inline Worker *component_worker(const Component *component)
+{
+    return atomic_load_explicit(&component->worker, memory_order_relaxed);
+}
 
 static inline const Transport *component_transport(const Component *component)
 {
@@ -97,56 +108,53 @@ static inline bool component_has_ended(const Component *component)
     return component->outcome != OUTCOME_RUNNING;
 }
 
-/* A throttle yields to those who wait for room in the mailbox: they may be what would lift it. */
-static inline bool component_is_paused(const Component *component)
-{
-    return component->waits_for || (component->n_throttles && !component->waiters);
-}
-
-/* One that has ended still empties its mailbox, so that links close and waiters go on. */
 static inline bool component_can_run(const Component *component)
 {
-    if (!component->mailbox.first)
-        return false;
-    bool stopped = component->is_transport ? component->held : component_is_paused(component);
-    return G_LIKELY(!stopped) || component_has_ended(component);
+    return component->mailbox.first && G_LIKELY(!component->stopped);
 }
 
-static inline void component_wake(Component *component)
-{
-    Runtime *runtime = component->runtime;
+/* In these, `worker` is the component's. */
 
-    if (component->scheduled || !component_can_run(component))
-        return;
+static inline void component_enqueue(Component *component, Worker *worker)
+{
     component->scheduled = true;
     component->next_ready = NULL;
-    *runtime->ready_end = component;
-    runtime->ready_end = &component->next_ready;
+    if (worker->ready)
+        *worker->ready_end = component;
+    else
+        worker->ready = component;
+    worker->ready_end = &component->next_ready;
 }
 
-static inline void component_post(Component *component, Letter *letter)
+static inline void component_wake(Component *component, Worker *worker)
+{
+    if (!component->scheduled && component_can_run(component))
+        component_enqueue(component, worker);
+}
+
+static inline void component_receive(Component *component, Worker *worker, Letter *letter)
 {
     mailbox_put(&component->mailbox, letter);
-    component_wake(component);
+    if (!component->scheduled && G_LIKELY(!component->stopped))
+        component_enqueue(component, worker);
 }
 
-/* The first on the run queue, or NULL. It stays off the queue until component_end_turn(). */
-static inline Component *component_next_ready(Runtime *runtime)
+/* Takes one off the run queue, where `at` is `ready` or the `next_ready` of another. It stays off
+ * until component_end_turn(). */
+static inline Component *component_dequeue(Worker *worker, Component **at)
 {
-    Component *component = runtime->ready;
+    Component *component = *at;
 
-    if (component) {
-        runtime->ready = component->next_ready;
-        if (!runtime->ready)
-            runtime->ready_end = &runtime->ready;
-    }
+    *at = component->next_ready;
+    if (at != &worker->ready && !*at)
+        worker->ready_end = at;
     return component;
 }
 
-static inline void component_end_turn(Component *component)
+static inline void component_end_turn(Component *component, Worker *worker)
 {
     if (G_UNLIKELY(component->is_transport))
         component_transport(component)->turn_ended(component->state);
     component->scheduled = false;
-    component_wake(component);
+    component_wake(component, worker);
 }

@@ -2,6 +2,8 @@
  * number of arguments and carry their own queue pointer, so a steady flow allocates nothing. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "runtime/value/value.h"
 
 typedef enum {
@@ -11,7 +13,15 @@ typedef enum {
     LETTER_CLOSED, /* The last letter on a link. */
     LETTER_TIMER,
     LETTER_STOP,
+
+    /* These are for a worker, and reach no mailbox. */
+    LETTER_FIRST_OF_CREW,
+    LETTER_ARRIVAL = LETTER_FIRST_OF_CREW, /* The receiver is now its own. */
+    LETTER_PACE,                           /* The receiver's back-pressure has changed. */
+    LETTER_NEWS,
 } LetterKind;
+
+typedef struct News News;
 
 typedef struct Letter Letter;
 struct Letter {
@@ -21,53 +31,59 @@ struct Letter {
         const truce_signature *signature;
         double reward;
         uint64_t serial; /* Of the setting of a timer. */
+        News *news;
     };
-    int64_t due; /* The seeded scheduler's: when it arrives, or 0 while that is not drawn. */
+    union {
+        int64_t due; /* The seeded scheduler's: when it arrives, or 0 while that is not drawn. */
+        truce_component *receiver; /* In a worker's inbox. */
+    };
     unsigned timer;
     uint8_t kind;
     uint8_t n_args;
+    bool has_strings; /* Or may have. */
     truce_value args[];
 };
 
-/* How many spare letters of one size are kept. More are freed, so that a burst does not keep its
- * memory. */
-enum { LETTER_SPARES = 4096, LETTER_SPARES_PER_LINK = 4 };
+/* Spares that go unused for a whole generation, of so many deliveries, are freed. So a flow of any
+ * width keeps its letters, and a burst does not. */
+enum { LETTER_GENERATION = 1 << 15, LETTER_GENERATION_PER_LINK = 4 };
 
+/* All zeros is empty. */
 typedef struct {
-    struct {
-        Letter *first;
-        unsigned count;
-    } spares[TRUCE_MAX_FIELDS + 1];
+    Letter *young[TRUCE_MAX_FIELDS + 1], *old[TRUCE_MAX_FIELDS + 1];
+    size_t age;
     size_t n_links;
 } LetterPool;
 
-static inline bool letter_pool_is_full(const LetterPool *pool, const Letter *letter)
-{
-    unsigned count = pool->spares[letter->n_args].count;
+/* For when there is no young spare of that size. Returns what is then the first. */
+Letter *letter_pool_refill(LetterPool *pool, unsigned n_args);
+void letter_pool_turn_over(LetterPool *pool);
+void letter_pool_clear(LetterPool *pool);
 
-    if (G_LIKELY(count < LETTER_SPARES))
-        return false;
-    /* A link earns its share by being used, not by being opened. */
-    return letter->kind == LETTER_OPENED ||
-           count >= LETTER_SPARES + LETTER_SPARES_PER_LINK * pool->n_links;
+static inline void letter_pool_age(LetterPool *pool, unsigned n_deliveries)
+{
+    pool->age += n_deliveries;
+    if (pool->age > LETTER_GENERATION + LETTER_GENERATION_PER_LINK * pool->n_links)
+        letter_pool_turn_over(pool);
 }
 
-/* The caller fills in the arguments, which the letter then owns. */
-static inline Letter *letter_new(LetterPool *pool, LetterKind kind, truce_link *link,
-                                 unsigned n_args)
+static inline void letter_address(Letter *letter, LetterKind kind, truce_link *link)
 {
-    Letter *letter = pool->spares[n_args].first;
-
-    if (G_LIKELY(letter)) {
-        pool->spares[n_args].first = letter->next;
-        pool->spares[n_args].count--;
-    } else {
-        letter = g_malloc(sizeof *letter + n_args * sizeof *letter->args);
-    }
     letter->link = link;
     letter->due = 0;
     letter->kind = (uint8_t)kind;
-    letter->n_args = (uint8_t)n_args;
+}
+
+/* The caller fills in the arguments, which the letter then owns, and `has_strings`. */
+static inline Letter *letter_new(LetterPool *pool, LetterKind kind, truce_link *link,
+                                 unsigned n_args)
+{
+    Letter *letter = pool->young[n_args];
+
+    if (G_UNLIKELY(!letter))
+        letter = letter_pool_refill(pool, n_args);
+    pool->young[n_args] = letter->next;
+    letter_address(letter, kind, link);
     return letter;
 }
 
@@ -75,44 +91,44 @@ static inline void letter_free(LetterPool *pool, Letter *letter)
 {
     unsigned n_args = letter->n_args;
 
-    tuple_unref(letter->args, n_args);
-    if (letter_pool_is_full(pool, letter)) {
-        g_free(letter);
-        return;
+    if (G_UNLIKELY(letter->has_strings)) {
+        tuple_unref(letter->args, n_args);
+        letter->has_strings = false;
     }
-    letter->next = pool->spares[n_args].first;
-    pool->spares[n_args].first = letter;
-    pool->spares[n_args].count++;
+    letter->next = pool->young[n_args];
+    pool->young[n_args] = letter;
 }
 
-static inline void letter_pool_clear(LetterPool *pool)
-{
-    for (unsigned i = 0; i < G_N_ELEMENTS(pool->spares); i++) {
-        for (Letter *letter = pool->spares[i].first, *next = NULL; letter; letter = next) {
-            next = letter->next;
-            g_free(letter);
-        }
-    }
-    *pool = (LetterPool){0};
-}
-
+/* All zeros is empty. */
 typedef struct {
     Letter *first;
-    Letter **end; /* The pointer that the next letter goes in. */
-    unsigned depth;
+    Letter **end; /* The last letter's `next`. It means nothing while there is none. */
+
+    /* It has one writer. Relaxed: other threads take it as a hint, and nothing follows from it. */
+    atomic_uint depth;
+    unsigned n_expected; /* Letters for it in a worker's inbox. Under the crew's lock. */
 } Mailbox;
 
-static inline void mailbox_init(Mailbox *mailbox)
+static inline unsigned mailbox_depth(const Mailbox *mailbox)
 {
-    *mailbox = (Mailbox){.end = &mailbox->first};
+    return atomic_load_explicit(&mailbox->depth, memory_order_relaxed);
+}
+
+/* With the crew's lock. */
+static inline unsigned mailbox_load(const Mailbox *mailbox)
+{
+    return mailbox_depth(mailbox) + mailbox->n_expected;
 }
 
 static inline void mailbox_put(Mailbox *mailbox, Letter *letter)
 {
     letter->next = NULL;
-    *mailbox->end = letter;
+    if (mailbox->first)
+        *mailbox->end = letter;
+    else
+        mailbox->first = letter;
     mailbox->end = &letter->next;
-    mailbox->depth++;
+    atomic_store_explicit(&mailbox->depth, mailbox_depth(mailbox) + 1, memory_order_relaxed);
 }
 
 /* `at` is the mailbox's `first`, or the `next` of one of its letters. */
@@ -121,8 +137,8 @@ static inline Letter *mailbox_take(Mailbox *mailbox, Letter **at)
     Letter *letter = *at;
 
     *at = letter->next;
-    if (!letter->next)
+    if (at != &mailbox->first && !letter->next)
         mailbox->end = at;
-    mailbox->depth--;
+    atomic_store_explicit(&mailbox->depth, mailbox_depth(mailbox) - 1, memory_order_relaxed);
     return letter;
 }

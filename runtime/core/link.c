@@ -1,5 +1,6 @@
 #include "runtime/core/link.h"
 
+#include "runtime/core/crew.h"
 #include "runtime/core/pressure.h"
 #include "runtime/value/signature.h"
 
@@ -12,14 +13,15 @@ const truce_signature truce_untyped = {
     .fields = untyped_fields,
 };
 
-static void post_notice(truce_link *to, LetterKind kind)
+static void post_notice(Worker *from, truce_link *to, LetterKind kind)
 {
-    component_post(to->owner, letter_new(&to->owner->runtime->pool, kind, to, 0));
+    crew_post(from, to->owner, letter_new(&from->pool, kind, to, 0));
 }
 
 static void emit(truce_link *link, EventKind kind)
 {
-    component_emit(link->owner, (Event){.kind = kind, .peer = link->peer->owner, .link = link});
+    component_emit(link->owner,
+                   (Event){.kind = kind, .peer = link_peer(link)->owner, .link = link});
 }
 
 /* Opening */
@@ -40,22 +42,24 @@ static void enlist(truce_link *link)
 truce_link *runtime_connect(Endpoint client, Endpoint server, const truce_protocol *protocol)
 {
     const Endpoint endpoints[] = {client, server};
-    truce_link *ends = g_new(truce_link, 2);
-    uint64_t number = server.component->n_provided++;
+    LinkPair *pair = g_new(LinkPair, 1);
+    truce_link *ends = pair->ends;
+    Worker *home = &server.component->runtime->home;
 
-    server.component->runtime->pool.n_links++;
+    crew_fetch(client.component);
+    crew_fetch(server.component);
+    pair->number = server.component->n_provided++;
+    home->pool.n_links++;
     for (unsigned i = 0; i < 2; i++) {
         g_assert(endpoints[i].port < TRUCE_MAX_PORTS);
         ends[i] = (truce_link){
             .owner = endpoints[i].component,
-            .peer = &ends[1 - i],
             .protocol = protocol,
-            .number = number,
             .port = (uint8_t)endpoints[i].port,
             .provides = i == 1,
         };
         enlist(&ends[i]);
-        post_notice(&ends[i], LETTER_OPENED);
+        post_notice(home, &ends[i], LETTER_OPENED);
     }
     for (unsigned i = 0; i < 2; i++) {
         Component *owner = ends[i].owner;
@@ -82,13 +86,34 @@ void link_deliver_opened(truce_link *link)
 
 /* Sending */
 
-static inline void post_to_peer(truce_link *link, Letter *letter)
+static G_NO_INLINE void post_afar(Worker *worker, Component *sender, Component *receiver,
+                                  Letter *letter)
 {
-    Component *receiver = link->peer->owner;
+    crew_lock(worker->runtime);
+    crew_forward(worker, receiver, letter);
+    pressure_apply(sender, receiver);
+    crew_unlock(worker->runtime);
+}
 
-    component_post(receiver, letter);
-    if (G_UNLIKELY(receiver->mailbox.depth > receiver->runtime->mailbox_bound))
-        pressure_apply(link->owner, receiver);
+static G_NO_INLINE void overfill(Component *sender, Component *receiver)
+{
+    crew_lock(sender->runtime);
+    pressure_apply(sender, receiver);
+    crew_unlock(sender->runtime);
+}
+
+/* `link` is the sender's end, and `worker` its worker. */
+static inline void post(Worker *worker, const truce_link *link, Letter *letter)
+{
+    Component *receiver = letter->link->owner;
+
+    if (G_UNLIKELY(component_worker(receiver) != worker)) {
+        post_afar(worker, link->owner, receiver, letter);
+        return;
+    }
+    component_receive(receiver, worker, letter);
+    if (G_UNLIKELY(mailbox_depth(&receiver->mailbox) > worker->mailbox_bound))
+        overfill(link->owner, receiver);
 }
 
 static inline bool has_signature(const truce_protocol *protocol, const truce_signature *signature)
@@ -124,27 +149,71 @@ static inline bool admit(truce_link *link, const truce_signature *signature,
     return true;
 }
 
-void truce_send(truce_link *link, const truce_signature *signature, const truce_value *args)
+static G_NO_INLINE void send_anything(truce_link *link, const truce_signature *signature,
+                                      const truce_value *args)
 {
-    if (G_UNLIKELY(link->closed || !admit(link, signature, args)))
+    Worker *worker = component_worker(link->owner);
+
+    if (link->closed || !admit(link, signature, args))
         return;
     Letter *letter =
-        letter_new(&link->owner->runtime->pool, LETTER_MESSAGE, link->peer, signature->n_fields);
+        letter_new(&worker->pool, LETTER_MESSAGE, link_peer(link), signature->n_fields);
     letter->signature = signature;
+    letter->has_strings = true;
     tuple_copy(letter->args, args, signature->n_fields);
-    post_to_peer(link, letter);
+    post(worker, link, letter);
+}
+
+/* False at an argument that is a string, or not of its type. Each is copied in its two parts, as it
+ * has just been written: one load of both would wait for the stores to reach the cache. */
+static inline bool copy_plain(Letter *letter, const truce_signature *signature,
+                              const truce_value *args)
+{
+    const truce_field *fields = signature->fields;
+
+    for (unsigned i = 0, n = signature->n_fields; i < n; i++) {
+        truce_kind kind = args[i].kind;
+        int64_t integer = args[i].integer;
+
+        if (G_UNLIKELY(kind == TRUCE_STRING ||
+                       !type_admits(fields[i].type, (truce_value){kind, {integer}})))
+            return false;
+        letter->args[i].kind = kind;
+        letter->args[i].integer = integer;
+    }
+    return true;
+}
+
+/* The usual message is right, has no string and finds a spare letter, and then needs no call. */
+void truce_send(truce_link *link, const truce_signature *signature, const truce_value *args)
+{
+    Worker *worker = component_worker(link->owner);
+    bool fits = !link->closed && link->protocol && has_signature(link->protocol, signature) &&
+                signature_from_client(signature) != link->provides;
+    Letter *letter = G_LIKELY(fits) ? worker->pool.young[signature->n_fields] : NULL;
+
+    if (G_UNLIKELY(!letter || !copy_plain(letter, signature, args))) {
+        send_anything(link, signature, args);
+        return;
+    }
+    worker->pool.young[signature->n_fields] = letter->next;
+    letter_address(letter, LETTER_MESSAGE, link_peer(link));
+    letter->signature = signature;
+    post(worker, link, letter);
 }
 
 void truce_checkpoint(Component *self, const char *name, double reward)
 {
+    Worker *worker = component_worker(self);
+
     if (component_has_ended(self))
         return;
     for (truce_link *link = self->links; link && !link->provides; link = link->next) {
         if (link->closed)
             continue;
-        Letter *letter = letter_new(&self->runtime->pool, LETTER_CHECKPOINT, link->peer, 0);
+        Letter *letter = letter_new(&worker->pool, LETTER_CHECKPOINT, link_peer(link), 0);
         letter->reward = reward;
-        post_to_peer(link, letter);
+        post(worker, link, letter);
     }
     if (trace_wants(&self->runtime->trace, EVENT_CHECKPOINT))
         component_emit(self, (Event){.kind = EVENT_CHECKPOINT, .text = name, .reward = reward});
@@ -155,7 +224,7 @@ void truce_throttle(truce_link *link, bool paused)
     if (link->closed || link->throttles == paused)
         return;
     link->throttles = paused;
-    pressure_throttle(link->peer->owner, paused);
+    pressure_throttle(component_worker(link->owner), link_peer(link)->owner, paused);
 }
 
 /* Closing */
@@ -166,7 +235,7 @@ void truce_close(truce_link *link)
         return;
     truce_throttle(link, false);
     link->closed = true;
-    post_notice(link->peer, LETTER_CLOSED);
+    post_notice(component_worker(link->owner), link_peer(link), LETTER_CLOSED);
 }
 
 void link_close_all(Component *component)
@@ -181,9 +250,9 @@ static void release(truce_link *link)
     if (link->next)
         link->next->place = link->place;
     link->place = NULL;
-    if (!link->peer->place) {
-        link->owner->runtime->pool.n_links--;
-        g_free(link->provides ? link->peer : link);
+    if (!link_peer(link)->place) {
+        link->owner->runtime->home.pool.n_links--;
+        g_free(link_pair(link));
     }
 }
 
@@ -214,7 +283,7 @@ unsigned truce_link_port(const truce_link *link)
 
 uint64_t truce_link_number(const truce_link *link)
 {
-    return link->number;
+    return link_pair(link)->number;
 }
 
 void *truce_link_data(const truce_link *link)

@@ -10,11 +10,9 @@
 
 struct truce_link {
     Component *owner;
-    truce_link *peer;
     const truce_protocol *protocol;
     void *data;
     truce_link *next, **place; /* Among its owner's links. `place` is NULL once it is released. */
-    uint64_t number;
     uint8_t port;
     bool provides;
     bool opened; /* Its owner has been told of it. */
@@ -22,6 +20,23 @@ struct truce_link {
     bool throttles;
 };
 
+typedef struct {
+    truce_link ends[2]; /* The client's, and the server's. */
+    uint64_t number;
+} LinkPair;
+
+static inline LinkPair *link_pair(const truce_link *link)
+{
+    return (LinkPair *)(link - link->provides);
+}
+
+static inline truce_link *link_peer(truce_link *link)
+{
+    return link->provides ? link - 1 : link + 1;
+}
+
+/* These two are for the home thread, since a link is made and freed there. */
 void link_deliver_opened(truce_link *link);
 void link_deliver_closed(truce_link *link);
+
 void link_close_all(Component *component);

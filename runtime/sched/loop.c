@@ -1,17 +1,23 @@
 #include "runtime/sched/loop.h"
 
 #include <signal.h>
+#include <sys/eventfd.h>
+
+/* Microseconds for which busy components may keep input waiting. */
+enum { GLANCE_INTERVAL = 100 };
 
 struct Loop {
     Clock *clock;
     struct event_base *base;
+    int64_t next_glance;
     struct event *wake_up;
+    struct event *bell;
     struct event *broken_pipe;
     GPtrArray *watches;
 };
 
 typedef struct {
-    Clock *clock;
+    Runtime *runtime;
     struct event *event;
     void (*caught)(void *data, int signal);
     void *data;
@@ -20,6 +26,13 @@ typedef struct {
 static void do_nothing(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short what,
                        G_GNUC_UNUSED void *data)
 {
+}
+
+static void on_bell(evutil_socket_t fd, G_GNUC_UNUSED short what, G_GNUC_UNUSED void *data)
+{
+    eventfd_t n_rings = 0;
+
+    eventfd_read(fd, &n_rings);
 }
 
 static void watch_free(void *data)
@@ -50,11 +63,14 @@ Loop *loop_of(Runtime *runtime)
 
         runtime->loop = g_new(Loop, 1);
         *runtime->loop = (Loop){
-            .clock = &runtime->clock,
+            .clock = &runtime->home.clock,
             .base = base,
             .wake_up = evtimer_new(base, do_nothing, NULL),
+            .bell = event_new(base, runtime->bell, EV_READ | EV_PERSIST, on_bell, NULL),
             .watches = g_ptr_array_new_with_free_func(watch_free),
         };
+        if (runtime->bell >= 0)
+            event_add(runtime->loop->bell, NULL);
     }
     return runtime->loop;
 }
@@ -63,6 +79,7 @@ void loop_free(Loop *loop)
 {
     g_ptr_array_unref(loop->watches);
     g_clear_pointer(&loop->broken_pipe, event_free);
+    event_free(loop->bell);
     event_free(loop->wake_up);
     event_base_free(loop->base);
     g_free(loop);
@@ -98,8 +115,10 @@ static void on_signal(evutil_socket_t signal, G_GNUC_UNUSED short what, void *da
 {
     Watch *watch = data;
 
-    clock_tick(watch->clock);
+    clock_tick(&watch->runtime->home.clock);
+    runtime_begin_callback(watch->runtime);
     watch->caught(watch->data, signal);
+    runtime_end_callback(watch->runtime);
 }
 
 void runtime_watch_signal(Runtime *runtime, int signal, void (*caught)(void *data, int signal),
@@ -108,7 +127,7 @@ void runtime_watch_signal(Runtime *runtime, int signal, void (*caught)(void *dat
     Loop *loop = loop_of(runtime);
     Watch *watch = g_new(Watch, 1);
 
-    *watch = (Watch){loop->clock, loop_catch(loop, signal, on_signal, watch), caught, data};
+    *watch = (Watch){runtime, loop_catch(loop, signal, on_signal, watch), caught, data};
     g_ptr_array_add(loop->watches, watch);
 }
 
@@ -121,4 +140,11 @@ void loop_wait(Loop *loop, int64_t until)
                     &((struct timeval){span / G_USEC_PER_SEC, span % G_USEC_PER_SEC}));
     event_base_loop(loop->base, EVLOOP_ONCE | (span > 0 ? 0 : EVLOOP_NONBLOCK));
     evtimer_del(loop->wake_up);
+    loop->next_glance = loop->clock->now + GLANCE_INTERVAL;
+}
+
+void loop_glance(Loop *loop)
+{
+    if (loop->clock->now >= loop->next_glance)
+        loop_wait(loop, loop->clock->now);
 }

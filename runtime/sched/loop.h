@@ -19,3 +19,6 @@ struct event *loop_catch(Loop *loop, int signal, event_callback_fn caught, void 
 /* Runs the callbacks that are ready, after waiting for one until that time on the runtime's clock,
  * which may be now or CLOCK_NEVER. */
 void loop_wait(Loop *loop, int64_t until);
+
+/* Runs those that are ready, unless that was done a moment ago. */
+void loop_glance(Loop *loop);

@@ -6,6 +6,7 @@
  * the component is to stop, nor is passed by one. A delivery takes a microsecond, so that timers
  * come due even among components that never rest.
  */
+#include "runtime/core/delivery.h"
 #include "runtime/core/random.h"
 #include "runtime/sched/loop.h"
 #include "runtime/sched/scheduler.h"
@@ -69,17 +70,18 @@ static bool take_turn(Seeded *seeded, Runtime *runtime, int64_t *soonest)
 
         if (component_can_run(component)) {
             Mailbox *mailbox = &component->mailbox;
-            const Letter *letter = draw_letter(seeded, mailbox, runtime->clock.now, soonest);
+            const Letter *letter = draw_letter(seeded, mailbox, runtime->home.clock.now, soonest);
             if (!letter) {
                 taken->pdata[drawn] = taken->pdata[tried];
                 taken->pdata[tried] = component;
                 continue;
             }
-            component_deliver(component, first_on_link(mailbox, letter->link));
-            runtime->clock.now++;
+            delivery_make(&runtime->home, component, first_on_link(mailbox, letter->link));
+            letter_pool_age(&runtime->home.pool, 1);
+            runtime->home.clock.now++;
         }
         g_ptr_array_remove_index_fast(taken, drawn);
-        component_end_turn(component);
+        component_end_turn(component, &runtime->home);
         return true;
     }
     return false;
@@ -89,11 +91,11 @@ static bool take_turn(Seeded *seeded, Runtime *runtime, int64_t *soonest)
 static void seeded_advance(Scheduler *scheduler, Runtime *runtime, G_GNUC_UNUSED unsigned budget)
 {
     Seeded *seeded = (Seeded *)scheduler;
-    Clock *clock = &runtime->clock;
+    Clock *clock = &runtime->home.clock;
     int64_t soonest = clock_next(clock);
 
-    while (runtime->ready)
-        g_ptr_array_add(seeded->taken, component_next_ready(runtime));
+    while (runtime->home.ready)
+        g_ptr_array_add(seeded->taken, component_dequeue(&runtime->home, &runtime->home.ready));
     if (!take_turn(seeded, runtime, &soonest))
         clock->now = MAX(clock->now, soonest);
     scheduler->n_taken = seeded->taken->len;

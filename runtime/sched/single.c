@@ -1,49 +1,24 @@
-/* The scheduler for one thread in real time. Components take bounded turns in the order in which
- * they woke. The clock, the alarms and the descriptors are looked at between batches of turns, so
- * a message between two components in the process costs no call to the system. */
+/* The scheduler for one thread in real time. */
+#include "runtime/sched/batch.h"
 #include "runtime/sched/loop.h"
 #include "runtime/sched/scheduler.h"
 
-enum {
-    TURN_LENGTH = 64,    /* Deliveries. */
-    POLL_INTERVAL = 100, /* Microseconds for which busy components may keep input waiting. */
-};
-
-typedef struct {
-    Scheduler scheduler;
-    int64_t next_poll;
-} Single;
-
-static unsigned take_turn(Component *component, unsigned length)
+static void single_advance(G_GNUC_UNUSED Scheduler *scheduler, Runtime *runtime, unsigned budget)
 {
-    unsigned delivered = 0;
+    Worker *home = &runtime->home;
+    bool was_idle = !home->ready;
+    Batch batch = batch_begin(home, budget);
 
-    for (; delivered < length && component_can_run(component); delivered++)
-        component_deliver(component, &component->mailbox.first);
-    component_end_turn(component);
-    return delivered;
-}
+    while (batch_goes_on(&batch))
+        batch_take_turn(&batch);
+    batch_end(&batch);
 
-static void single_advance(Scheduler *scheduler, Runtime *runtime, unsigned budget)
-{
-    Single *single = (Single *)scheduler;
-    Clock *clock = &runtime->clock;
-    bool was_idle = !runtime->ready;
-
-    while (budget && runtime->ready && !runtime->quit)
-        budget -= take_turn(component_next_ready(runtime), MIN(budget, TURN_LENGTH));
-    clock_tick(clock);
-    clock_ring(clock);
-
-    if (runtime->quit)
+    if (worker_is_interrupted(home))
         return;
-    if (runtime->ready && runtime->loop && clock->now >= single->next_poll)
-        loop_wait(runtime->loop, clock->now);
-    else if (!runtime->ready && was_idle && scheduler_expects_more(runtime))
-        loop_wait(loop_of(runtime), clock_next(clock));
-    else
-        return;
-    single->next_poll = clock->now + POLL_INTERVAL;
+    if (home->ready && runtime->loop)
+        loop_glance(runtime->loop);
+    else if (!home->ready && was_idle && scheduler_expects_more(runtime))
+        loop_wait(loop_of(runtime), clock_next(&home->clock));
 }
 
 static void single_free(Scheduler *scheduler)
@@ -53,8 +28,8 @@ static void single_free(Scheduler *scheduler)
 
 Scheduler *single_scheduler_new(void)
 {
-    Single *single = g_new0(Single, 1);
+    Scheduler *single = g_new(Scheduler, 1);
 
-    single->scheduler = (Scheduler){.advance = single_advance, .free = single_free};
-    return &single->scheduler;
+    *single = (Scheduler){.advance = single_advance, .free = single_free};
+    return single;
 }

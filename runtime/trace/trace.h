@@ -2,12 +2,14 @@
 #pragma once
 
 #include <glib.h>
+#include <stdatomic.h>
 
 #include "runtime/trace/event.h"
 
 /* All zeros is a trace with no sinks. */
 typedef struct {
-    uint32_t wanted; /* By any sink. */
+    /* By any sink. Relaxed: a helper only decides by it whether to trouble the home thread. */
+    _Atomic uint32_t wanted;
     GArray *sinks;
 } Trace;
 
@@ -18,5 +20,5 @@ void trace_clear(Trace *trace);
 /* Ask before making an event on a hot path. */
 static inline bool trace_wants(const Trace *trace, EventKind kind)
 {
-    return G_UNLIKELY(trace->wanted & EVENT_BIT(kind));
+    return G_UNLIKELY(atomic_load_explicit(&trace->wanted, memory_order_relaxed) & EVENT_BIT(kind));
 }

@@ -77,7 +77,7 @@ Process *process_spawn(Runtime *runtime, const ProcessSpec *spec, int *input, in
     pid_t parent = getpid();
 
     *process = (Process){
-        .clock = &runtime->clock,
+        .clock = &runtime->home.clock,
         .child_signal = loop_catch(loop_of(runtime), SIGCHLD, on_child_signal, process),
         .exited = spec->exited,
         .data = spec->data,

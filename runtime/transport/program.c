@@ -231,11 +231,11 @@ static void on_stop(void *state)
     send_away(state);
 }
 
-static void on_paced(void *state, bool paused)
+static void on_paced(void *state, Pace pace)
 {
     Program *program = state;
 
-    stream_pause(program->stream, paused);
+    stream_pace(program->stream, pace);
 }
 
 static void on_turn_ended(void *state)
@@ -296,7 +296,7 @@ static GStrv environment_for(const ProgramSpec *spec)
 
 Component *program_spawn(Runtime *runtime, const ProgramSpec *spec, GError **error)
 {
-    if (runtime->clock.is_virtual) {
+    if (runtime->home.clock.is_virtual) {
         g_set_error_literal(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
                             "a program cannot run on the seeded scheduler's virtual time");
         return NULL;
@@ -306,13 +306,18 @@ Component *program_spawn(Runtime *runtime, const ProgramSpec *spec, GError **err
         .stall = spec->stall ? spec->stall : PROGRAM_STALL,
         .patience = spec->patience ? spec->patience : PROGRAM_PATIENCE,
         .grace = spec->grace ? spec->grace : PROGRAM_GRACE,
-        .deadline = {&runtime->clock, on_deadline, program},
+        .deadline = {&runtime->home.clock, on_deadline, program},
     };
 
     g_auto(GStrv) environment = environment_for(spec);
     ProcessSpec process = {spec->argv, (const char *const *)environment, spec->folder,
                            on_exit_status, program};
-    StreamSpec stream = {.stall = program->stall, .handlers = &stream_handlers, .data = program};
+    StreamSpec stream = {
+        .stall = program->stall,
+        .ration = spec->ration ? spec->ration : PROGRAM_RATION,
+        .handlers = &stream_handlers,
+        .data = program,
+    };
     program->process = process_spawn(runtime, &process, &stream.to_peer, &stream.from_peer, error);
     if (!program->process)
         return NULL;

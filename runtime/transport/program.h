@@ -16,6 +16,8 @@ enum {
     PROGRAM_GRACE = 2 * G_USEC_PER_SEC,
 };
 
+enum { PROGRAM_RATION = 32 << 20 };
+
 /* Nothing in it need outlive program_spawn(). */
 typedef struct {
     Identity identity;
@@ -29,6 +31,7 @@ typedef struct {
     int64_t stall;    /* For it to take some of its input, when the pipe is full or closed. */
     int64_t patience; /* For it to exit, once a server's input or any program's output is closed. */
     int64_t grace;    /* For a client that was sent away to exit, and from SIGTERM to SIGKILL. */
+    size_t ration;    /* Bytes read from it while it and its peer wait for each other. */
 } ProgramSpec;
 
 /* Fails, in G_SPAWN_ERROR, if the program cannot be started or the scheduler is the seeded one. */

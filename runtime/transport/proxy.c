@@ -60,7 +60,7 @@ void proxy_attach(Proxy *proxy, truce_link *link)
 
     g_assert(port->provides == link->provides && !port->link);
     if (link->provides) {
-        g_hash_table_insert(proxy->provided, &link->number, link);
+        g_hash_table_insert(proxy->provided, &link_pair(link)->number, link);
     } else {
         port->connected = true;
         port->link = link;
@@ -70,7 +70,7 @@ void proxy_attach(Proxy *proxy, truce_link *link)
 void proxy_detach(Proxy *proxy, const truce_link *link)
 {
     if (link->provides)
-        g_hash_table_remove(proxy->provided, &link->number);
+        g_hash_table_remove(proxy->provided, &link_pair(link)->number);
     else
         proxy->ports[link->port].link = NULL;
 }
@@ -79,7 +79,7 @@ LineAddress proxy_address(const Proxy *proxy, const truce_link *link)
 {
     return (LineAddress){
         .port = proxy->n_ports > 1 ? proxy->ports[link->port].name : NULL,
-        .link = link->provides ? (int64_t)link->number : LINE_NO_LINK,
+        .link = link->provides ? (int64_t)link_pair(link)->number : LINE_NO_LINK,
     };
 }
 

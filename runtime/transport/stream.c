@@ -21,8 +21,9 @@ struct Stream {
 
     Way in;
     Framer framer;
-    bool paused;
-    bool deaf; /* Closed: even what has been read is dropped. */
+    Pace pace;
+    size_t overdraft; /* Bytes read since it was strained. */
+    bool deaf;        /* Closed: even what has been read is dropped. */
 
     Way out;
     GString *output;
@@ -60,8 +61,9 @@ static size_t backlog(const Stream *stream)
 static void watch_input(Stream *stream)
 {
     bool behind = stream->spec.causes_input && backlog(stream) >= STREAM_BEHIND;
+    bool held_back = stream->pace == PACE_PAUSED || stream->overdraft >= stream->spec.ration;
 
-    way_watch(&stream->in, !stream->paused && !behind);
+    way_watch(&stream->in, !held_back && !behind);
 }
 
 /* Reading */
@@ -91,6 +93,10 @@ static ssize_t read_some(Stream *stream)
     char bytes[READ_SIZE];
     ssize_t count = read(stream->in.fd, bytes, sizeof bytes);
 
+    if (count > 0 && stream->pace == PACE_STRAINED) {
+        stream->overdraft += (size_t)count;
+        watch_input(stream);
+    }
     if (count > 0)
         hand_over(stream, (Span){bytes, (size_t)count});
     return count;
@@ -157,7 +163,7 @@ static void time_peer(Stream *stream, bool progressed)
 {
     bool owes = stream->out.fd >= 0 && (backlog(stream) || stream->refused);
 
-    if (!owes || stream->paused)
+    if (!owes || stream->pace == PACE_PAUSED)
         alarm_cancel(&stream->stall);
     else if (progressed || !alarm_is_set(&stream->stall))
         alarm_set(&stream->stall, stream->spec.stall);
@@ -241,19 +247,21 @@ Stream *stream_new(Runtime *runtime, const StreamSpec *spec)
 
     *stream = (Stream){
         .spec = *spec,
-        .clock = &runtime->clock,
+        .clock = &runtime->home.clock,
         .in = way_new(runtime, spec->from_peer, EV_READ, on_readable, stream),
         .out = way_new(runtime, spec->to_peer, EV_WRITE, on_writable, stream),
         .output = g_string_new(NULL),
-        .stall = {&runtime->clock, on_stall, stream},
+        .stall = {&runtime->home.clock, on_stall, stream},
     };
     watch_input(stream);
     return stream;
 }
 
-void stream_pause(Stream *stream, bool paused)
+void stream_pace(Stream *stream, Pace pace)
 {
-    stream->paused = paused;
+    stream->pace = pace;
+    if (pace != PACE_STRAINED)
+        stream->overdraft = 0;
     watch_input(stream);
     time_peer(stream, false);
 }

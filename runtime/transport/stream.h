@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "runtime/runtime.h"
+#include "runtime/core/component.h"
 #include "runtime/transport/framer.h"
 
 enum { STREAM_BEHIND = 4 << 20, STREAM_FULL = 8 << 20 };
@@ -27,6 +27,7 @@ typedef struct {
     int from_peer, to_peer; /* The stream takes them. */
     bool causes_input;      /* All that the peer is sent, or most, answers what it has sent. */
     int64_t stall;          /* Microseconds. */
+    size_t ration;          /* Bytes; see stream_pace(). */
     const StreamHandlers *handlers;
     void *data;
 } StreamSpec;
@@ -38,8 +39,10 @@ void stream_free(Stream *stream);
 GString *stream_output(Stream *stream);
 void stream_flush(Stream *stream);
 
-/* Stops reading, or reads on. A peer that is not read may be blocked, so it is not timed. */
-void stream_pause(Stream *stream, bool paused);
+/* A paused peer is not read. It may be blocked by that, so it is not timed. A strained one must
+ * take its backlog before anything else can go on, and may have to write to do so: it is timed, and
+ * read for its ration. */
+void stream_pace(Stream *stream, Pace pace);
 
 /* Closes the way to the peer, once it has taken its backlog. */
 void stream_finish(Stream *stream);

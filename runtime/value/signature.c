@@ -4,14 +4,6 @@ const truce_type type_int = {.kind = TRUCE_INT, .name = "int", .low = INT64_MIN,
 const truce_type type_bool = {.kind = TRUCE_BOOL, .name = "bool", .high = 1};
 const truce_type type_string = {.kind = TRUCE_STRING, .name = "string"};
 
-int type_position(const truce_type *type, truce_value name)
-{
-    for (int i = 0; i <= type->high; i++)
-        if (value_equal(type->members[i], name))
-            return i;
-    return -1;
-}
-
 bool type_includes(const truce_type *outer, const truce_type *inner)
 {
     if (outer->kind != inner->kind)

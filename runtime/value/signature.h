@@ -6,13 +6,19 @@
 extern const truce_type type_int, type_bool, type_string;
 
 /* The position of a name among an enumeration's members, or -1. */
-int type_position(const truce_type *type, truce_value name);
+static inline int type_position(const truce_type *type, truce_value name)
+{
+    for (int i = 0; name.kind == TRUCE_NAME && i <= type->high; i++)
+        if (type->members[i].integer == name.integer)
+            return i;
+    return -1;
+}
 
 static inline bool type_admits(const truce_type *type, truce_value value)
 {
-    if (value.kind != type->kind)
+    if (G_UNLIKELY(value.kind != type->kind))
         return false;
-    if (value.kind == TRUCE_INT)
+    if (G_LIKELY(value.kind == TRUCE_INT))
         return type->low <= value.integer && value.integer <= type->high;
     return value.kind != TRUCE_NAME || type_position(type, value) >= 0;
 }

@@ -1,9 +1,12 @@
 #include "runtime/value/value.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <string.h>
 
 struct truce_string {
+    /* Each drop releases, and pairs with the last, which acquires before it frees. */
+    atomic_size_t n_references;
     uint64_t hash;
     size_t length;
     char text[];
@@ -16,8 +19,9 @@ truce_value truce_name(const char *name)
 
 truce_value truce_text(const char *text, size_t length)
 {
-    truce_string *string = g_atomic_rc_box_alloc(sizeof *string + length + 1);
+    truce_string *string = g_malloc(sizeof *string + length + 1);
 
+    atomic_init(&string->n_references, 1);
     string->hash = length;
     for (size_t at = 0; at < length; at += sizeof(uint64_t)) {
         uint64_t word = 0;
@@ -44,14 +48,15 @@ const char *truce_value_text(truce_value value, size_t *length)
 truce_value truce_value_ref(truce_value value)
 {
     if (value.kind == TRUCE_STRING)
-        (void)g_atomic_rc_box_acquire(value.string);
+        atomic_fetch_add_explicit(&value.string->n_references, 1, memory_order_relaxed);
     return value;
 }
 
 void truce_value_unref(truce_value value)
 {
-    if (value.kind == TRUCE_STRING)
-        g_atomic_rc_box_release(value.string);
+    if (value.kind == TRUCE_STRING &&
+        atomic_fetch_sub_explicit(&value.string->n_references, 1, memory_order_acq_rel) == 1)
+        g_free(value.string);
 }
 
 bool value_strings_equal(const truce_string *a, const truce_string *b)
