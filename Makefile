@@ -12,7 +12,7 @@ SECONDS = 180
 # $(call compile,FOLDER,OPTIONS,TARGETS)
 compile = { test -f $(1)/build.ninja || meson setup $(1) $(2); } && ninja -C $(1) $(3)
 
-.PHONY: all demo test sanitize lint bench fuzz clean
+.PHONY: all demo test sanitize races lint bench fuzz clean
 
 all:
 	@.ci/install build
@@ -32,6 +32,12 @@ sanitize:
 	@UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 G_SLICE=always-malloc \
 	    meson test -C $(BUILD)-sanitize --print-errorlogs --no-suite acceptance -t 3
 
+races:
+	@.ci/install build test
+	@$(call compile,$(BUILD)-races,-Db_sanitize=thread -Doptimization=1,races)
+	@TSAN_OPTIONS=halt_on_error=1 G_SLICE=always-malloc \
+	    meson test -C $(BUILD)-races --print-errorlogs --no-rebuild --suite races -t 3
+
 lint:
 	@.ci/install build test lint
 	@$(call compile,$(BUILD)-lint,-Dwerror=true -Ddebug=false)
@@ -49,4 +55,4 @@ fuzz:
 	@tests/fuzz/run.sh $(BUILD)-fuzz $(SECONDS) $(T)
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-lint $(BUILD)-fuzz
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-races $(BUILD)-lint $(BUILD)-fuzz

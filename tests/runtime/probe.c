@@ -159,7 +159,7 @@ static void record(void *data, const Event *event)
 {
     static const char *const words[N_EVENT_KINDS] = {
         [EVENT_CLOSED] = "closed", [EVENT_CHECKPOINT] = "checkpoint", [EVENT_FAULT] = "fault",
-        [EVENT_ENDED] = "ended",   [EVENT_COMPLAINT] = "complaint",
+        [EVENT_ENDED] = "ended",   [EVENT_COMPLAINT] = "complaint",   [EVENT_OVERDUE] = "overdue",
     };
     Bench *bench = data;
 
@@ -210,6 +210,12 @@ int bench_set_up_single(void **state)
 int bench_set_up_seeded(void **state)
 {
     *state = bench_new((RuntimeOptions){.scheduler = SCHEDULER_SEEDED, .seed = 1, .max_delay = 50});
+    return 0;
+}
+
+int bench_set_up_threads(void **state)
+{
+    *state = bench_new((RuntimeOptions){.scheduler = SCHEDULER_THREADS, .threads = BENCH_THREADS});
     return 0;
 }
 

@@ -49,11 +49,17 @@ Bench *bench_new(RuntimeOptions options);
 void bench_free(Bench *bench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_free)
 
+enum { BENCH_THREADS = 3 };
+
 /* cmocka fixtures, whose state is a Bench. */
 int bench_set_up_single(void **state);
 int bench_set_up_seeded(void **state);
+int bench_set_up_threads(void **state);
 int bench_tear_down(void **state);
 
 #define on_single(test) cmocka_unit_test_setup_teardown(test, bench_set_up_single, bench_tear_down)
 #define on_seeded(test) cmocka_unit_test_setup_teardown(test, bench_set_up_seeded, bench_tear_down)
-#define on_both(test) on_single(test), on_seeded(test)
+#define on_threads(test)                                                                           \
+    cmocka_unit_test_setup_teardown(test, bench_set_up_threads, bench_tear_down)
+#define in_real_time(test) on_single(test), on_threads(test)
+#define on_all(test) in_real_time(test), on_seeded(test)

@@ -168,7 +168,7 @@ int main(void)
         cmocka_unit_test(a_chain_that_multiplies_stays_within_bounds),
         cmocka_unit_test(a_ring_of_floods_loses_nothing_and_ends),
         cmocka_unit_test(a_sender_goes_on_when_the_receiver_dies),
-        on_both(a_throttled_peer_waits_until_it_is_let_go),
+        on_all(a_throttled_peer_waits_until_it_is_let_go),
         cmocka_unit_test(to_flood_a_peer_that_one_has_throttled_is_no_deadlock),
     };
 

@@ -195,18 +195,18 @@ static void a_client_that_is_sent_away_is_never_at_fault(G_GNUC_UNUSED void **st
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        on_single(it_starts_in_its_folder_with_its_variables),
-        on_single(it_leads_a_group_and_inherits_no_descriptor),
-        on_both(one_that_cannot_start_is_an_error),
-        on_single(an_exit_status_is_reported_before_its_links_close),
-        on_single(a_death_in_mid_line_is_blamed_on_the_death),
-        on_single(a_grandchild_neither_hangs_the_run_nor_outlives_it),
+        in_real_time(it_starts_in_its_folder_with_its_variables),
+        in_real_time(it_leads_a_group_and_inherits_no_descriptor),
+        on_all(one_that_cannot_start_is_an_error),
+        in_real_time(an_exit_status_is_reported_before_its_links_close),
+        in_real_time(a_death_in_mid_line_is_blamed_on_the_death),
+        in_real_time(a_grandchild_neither_hangs_the_run_nor_outlives_it),
         cmocka_unit_test(it_dies_with_truce),
-        on_single(freeing_the_runtime_reaps_it),
-        on_single(one_that_ignores_sigterm_is_killed),
-        on_single(a_stopped_server_is_judged_by_its_exit),
-        on_single(a_stopped_server_may_not_linger),
-        on_single(closing_its_output_closes_its_links_and_its_input),
+        in_real_time(freeing_the_runtime_reaps_it),
+        in_real_time(one_that_ignores_sigterm_is_killed),
+        in_real_time(a_stopped_server_is_judged_by_its_exit),
+        in_real_time(a_stopped_server_may_not_linger),
+        in_real_time(closing_its_output_closes_its_links_and_its_input),
         cmocka_unit_test(a_client_that_is_sent_away_is_never_at_fault),
     };
 

@@ -228,18 +228,18 @@ static void a_closed_input_cuts_it_off_and_does_not_kill_us(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        on_single(a_client_is_answered_and_heard_to_the_end),
-        on_single(a_server_is_told_each_link_and_its_end),
-        on_single(several_ports_are_told_apart),
+        in_real_time(a_client_is_answered_and_heard_to_the_end),
+        in_real_time(a_server_is_told_each_link_and_its_end),
+        in_real_time(several_ports_are_told_apart),
         cmocka_unit_test(a_line_must_say_where_it_belongs),
-        on_single(a_bad_line_cuts_it_off_there),
-        on_single(an_endless_line_is_refused),
-        on_single(a_throttled_program_is_not_read_but_loses_nothing),
-        on_single(a_flood_from_a_program_is_bounded_and_whole),
-        on_single(a_server_that_lags_pauses_its_senders_and_misses_nothing),
-        on_single(a_server_that_never_reads_costs_bounded_memory),
-        on_single(a_client_that_never_reads_is_cut_off),
-        on_single(a_closed_input_cuts_it_off_and_does_not_kill_us),
+        in_real_time(a_bad_line_cuts_it_off_there),
+        in_real_time(an_endless_line_is_refused),
+        in_real_time(a_throttled_program_is_not_read_but_loses_nothing),
+        in_real_time(a_flood_from_a_program_is_bounded_and_whole),
+        in_real_time(a_server_that_lags_pauses_its_senders_and_misses_nothing),
+        in_real_time(a_server_that_never_reads_costs_bounded_memory),
+        in_real_time(a_client_that_never_reads_is_cut_off),
+        in_real_time(a_closed_input_cuts_it_off_and_does_not_kill_us),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
