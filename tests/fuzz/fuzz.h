@@ -9,6 +9,10 @@
 /* libFuzzer calls it with each input. It returns 0. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* A target's own way of changing an input, and libFuzzer's. Both return the new size. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
 /* The input, as if it were a file of that name in the scratch folder. */
 Source *fuzz_source(const char *name, const uint8_t *data, size_t size, GError **error);
 
