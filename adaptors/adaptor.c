@@ -23,35 +23,50 @@ static Session *session_on(const Joint *joint, int link)
     return ((const Adaptor *)joint)->sessions->pdata[link];
 }
 
-static void advance_one(Adaptor *adaptor, int link)
+static void free_if_ended(Adaptor *adaptor, int link)
 {
     Session *session = adaptor->sessions->pdata[link];
 
-    if (!session)
+    if (G_LIKELY(session->presence != PRESENCE_ENDED))
         return;
-    session_advance(session);
-    if (session->presence == PRESENCE_ENDED)
-        g_clear_pointer((Session **)&adaptor->sessions->pdata[link], session_free);
+    adaptor->sessions->pdata[link] = NULL;
+    session_free(session);
+}
+
+static void advance(Adaptor *adaptor, int link)
+{
+    if (!adaptor->sessions->pdata[link])
+        return;
+    session_advance(adaptor->sessions->pdata[link]);
+    free_if_ended(adaptor, link);
 }
 
 static void advance_all(Adaptor *adaptor)
 {
     for (int link = 0; link < (int)adaptor->sessions->len; link++)
-        advance_one(adaptor, link);
+        advance(adaptor, link);
 }
 
-/* What one session does may clear the way for others, or be the end of them all. */
-static void advance(Joint *joint, int link)
+/* What one session has done may clear the way for others, or be the end of them all. */
+static void follow_up(Adaptor *adaptor)
 {
-    Adaptor *adaptor = (Adaptor *)joint;
-
-    for (; link != REPORT_NOBODY; link = guard_next_woken(adaptor->house.guard)) {
-        advance_one(adaptor, link);
+    for (;;) {
         if (G_UNLIKELY(adaptor->house.failed && !adaptor->house.cleared)) {
             adaptor->house.cleared = true;
             advance_all(adaptor);
         }
+
+        int link = guard_next_woken(adaptor->house.guard);
+        if (G_LIKELY(link == REPORT_NOBODY))
+            return;
+        advance(adaptor, link);
     }
+}
+
+static void after_input(Joint *joint, int link)
+{
+    free_if_ended((Adaptor *)joint, link);
+    follow_up((Adaptor *)joint);
 }
 
 static void on_opened(Joint *joint, int link, unsigned kind)
@@ -62,7 +77,7 @@ static void on_opened(Joint *joint, int link, unsigned kind)
         g_ptr_array_set_size(adaptor->sessions, link + 1);
     adaptor->sessions->pdata[link] = session_new(
         &adaptor->house, adaptor->treaty->pairs->pdata[kind], link, adaptor->treaty->serial);
-    advance(joint, link);
+    advance(adaptor, link);
 }
 
 static void on_message(Joint *joint, int link, Side from, const truce_signature *signature,
@@ -72,7 +87,7 @@ static void on_message(Joint *joint, int link, Side from, const truce_signature 
         session_hear_client(session_on(joint, link), signature, args);
     else
         session_hear_server(session_on(joint, link), signature, args);
-    advance(joint, link);
+    after_input(joint, link);
 }
 
 static void on_checkpoint(Joint *joint, int link, double reward)
@@ -83,13 +98,13 @@ static void on_checkpoint(Joint *joint, int link, double reward)
 static void on_timer(Joint *joint, int link, TimerKind timer)
 {
     session_hear_timer(session_on(joint, link), timer);
-    advance(joint, link);
+    after_input(joint, link);
 }
 
 static void on_closed(Joint *joint, int link, Side side)
 {
     session_hear_closed(session_on(joint, link), side);
-    advance(joint, link);
+    after_input(joint, link);
 }
 
 static void on_wind_down(Joint *joint)
@@ -97,8 +112,16 @@ static void on_wind_down(Joint *joint)
     Adaptor *adaptor = (Adaptor *)joint;
 
     adaptor->house.winding_down = true;
-    for (int link = 0; link < (int)adaptor->sessions->len; link++)
-        advance(joint, link);
+    advance_all(adaptor);
+    follow_up(adaptor);
+}
+
+static void describe_wait(Joint *joint, int link, Report *report)
+{
+    Session *session = session_on(joint, link);
+
+    *report =
+        session ? session_describe_wait(session) : (Report){.kind = REPORT_GRANTED, .link = link};
 }
 
 static Adaptor *allocate(const JointOps *ops, Treaty *treaty, Guard *guard)
@@ -159,6 +182,7 @@ static void release(Joint *joint)
     g_ptr_array_unref(adaptor->sessions);
     guard_free(adaptor->house.guard);
     desk_clear(&adaptor->house.desk);
+    moves_clear(&adaptor->house.step);
     g_rc_box_release_full(adaptor->treaty, treaty_clear);
     g_free(adaptor);
 }
@@ -204,6 +228,7 @@ Joint *adaptor_new(const JointSpec *spec, GError **error)
         .timer = on_timer,
         .closed = on_closed,
         .wind_down = on_wind_down,
+        .describe_wait = describe_wait,
         .copy = copy,
         .digest = digest,
         .free = release,

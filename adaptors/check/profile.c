@@ -162,10 +162,11 @@ static void spread_while_claiming(const Study *study, bool *states)
 {
     for (bool grew = true; grew;) {
         grew = false;
-        for (const Edge *e = study->space->edges; e < study->space->edges + study->space->n_edges;
-             e++)
-            if (states[e->from] && study->claiming[e->from] && !states[e->to])
-                grew = states[e->to] = true;
+        for (unsigned e = 0; e < study->space->n_edges; e++) {
+            Edge edge = study->space->edges[e];
+            if (states[edge.from] && study->claiming[edge.from] && !states[edge.to])
+                grew = states[edge.to] = true;
+        }
     }
     for (unsigned s = 0; s < study->space->n_states; s++)
         states[s] &= study->claiming[s];

@@ -11,8 +11,9 @@ static void record_holds(Survey *survey, unsigned state)
         int n = place->n_fields ? bag->n_rows : bag->total > 0;
 
         for (int row = 0; row < n; row++) {
-            Claim hold = claim_of(&place->access, net->n_resource_fields,
-                                  place->n_fields ? bag_row(bag, row) : NULL);
+            Claim hold = {.mode = place->access.mode};
+            if (place->n_fields)
+                hold = claim_of(&place->access, net->n_resource_fields, bag_row(bag, row));
             hold = claim_copy(&hold);
             g_array_append_val(survey->holds, hold);
         }

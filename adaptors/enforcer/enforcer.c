@@ -158,23 +158,35 @@ static void note_changes(Enforcer *enforcer, Move move)
     enforcer->owed = door_is_owed(enforcer->door.marking, &enforcer->door.desk->moves);
 }
 
+static Move make_move(Enforcer *enforcer, const Advice *advice)
+{
+    Move move = moves_get(advice->way, 0);
+
+    enforcer->attempt.n_sent++;
+    enforcer->attempt.hoped = advice->hoped;
+    enforcer->attempt.before = enforcer->door.marking->unrest;
+    door_apply(&enforcer->door, move);
+    note_changes(enforcer, move);
+    return move;
+}
+
 static PathStatus take_step(Enforcer *enforcer, const Goal *goal)
 {
     truce_value args[TRUCE_MAX_FIELDS];
     Advice advice;
-    PathStatus status = plans_advise(enforcer->plans, enforcer->door.marking, goal, &advice);
 
+    if (enforcer->dictated) {
+        make_move(enforcer, g_steal_pointer(&enforcer->dictated));
+        return PATH_FOUND;
+    }
+
+    PathStatus status = plans_advise(enforcer->plans, enforcer->door.marking, goal, &advice);
     if (status != PATH_FOUND)
         return status;
     if (advice.novel)
         report_plan(enforcer, advice.way);
 
-    Move move = moves_get(advice.way, 0);
-    enforcer->attempt.n_sent++;
-    enforcer->attempt.hoped = advice.hoped;
-    enforcer->attempt.before = enforcer->door.marking->unrest;
-    door_apply(&enforcer->door, move);
-    note_changes(enforcer, move);
+    Move move = make_move(enforcer, &advice);
     move_args(move, args);
     door_send(&enforcer->door, move.transition->message->signature, args);
     return PATH_FOUND;
@@ -304,6 +316,8 @@ static void end_tidying_step(Enforcer *enforcer, bool fruitful)
     int n_loose = claims_size(&enforcer->loose);
 
     enforcer->attempt = (Attempt){0};
+    if (enforcer->pause == PAUSE_NONE)
+        enforcer->n_refusals = 0;
     if (!fruitful || n_loose > 1)
         claims_remove_row(&enforcer->loose, n_loose - 1);
 }

@@ -41,6 +41,10 @@ typedef struct {
     Attempt attempt;
     Pause pause;
     unsigned n_refusals;
+
+    /* A step that has been sent already, to be taken in place of the next. It is lent. */
+    const Advice *dictated;
+
     Parcel result; /* Of the last action, for the owner to take. */
 } Enforcer;
 

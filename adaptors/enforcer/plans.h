@@ -25,5 +25,6 @@ typedef struct {
 /* The goal must not be met already, and the server must have nothing to say. */
 PathStatus plans_advise(Plans *plans, Marking *marking, const Goal *goal, Advice *advice);
 
-/* A hash of how many tokens each place has. */
+/* A hash of how many tokens each place has. It is linear: the same change to two markings makes the
+ * same difference. */
 uint64_t plans_shape(const Marking *marking);

@@ -242,8 +242,7 @@ bool guard_wait(Guard *guard, int link, const Claim *claim, const Hindrance *hin
 {
     Member *member = guard_member(guard, link);
     Member *other = guard_member(guard, hindrance->other);
-    bool news = !member->waiting || !claim_covers(claim, &member->wish) ||
-                !claim_covers(&member->wish, claim);
+    bool news = !member->waiting || !claim_equal(claim, &member->wish);
 
     /* This wait may close a cycle. If the other is only lingering, it must now be refused. */
     if ((news || member->awaited != other->link) && member->n_claims && other->waiting &&
@@ -317,6 +316,18 @@ void guard_leave(Guard *guard, int link)
 bool guard_may_linger(const Guard *guard, int link, const Hindrance *hindrance)
 {
     return !guard_member(guard, link)->n_claims || !guard_member(guard, hindrance->other)->waiting;
+}
+
+void guard_describe_wait(Guard *guard, int link, Report *report)
+{
+    const Member *member = guard_member(guard, link);
+    Hindrance hindrance;
+
+    if (!member->waiting || !guard_obstacle(guard, link, &member->wish, &hindrance))
+        return;
+    report->claim = member->wish;
+    report->obstacle = hindrance.obstacle;
+    report->other = hindrance.other;
 }
 
 bool guard_find_cycle(const Guard *guard, int link, GArray *waits)

@@ -58,6 +58,9 @@ void guard_lapse(Guard *guard, int link);
 /* Whether a link that could be refused may wait instead, with no risk of closing a cycle. */
 bool guard_may_linger(const Guard *guard, int link, const Hindrance *hindrance);
 
+/* If the link is waiting, puts into the report for what and for whom. */
+void guard_describe_wait(Guard *guard, int link, Report *report);
+
 /* Appends the Waits of a cycle through the link in which nobody can be refused, if there is one. */
 bool guard_find_cycle(const Guard *guard, int link, GArray *waits);
 

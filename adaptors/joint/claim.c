@@ -23,8 +23,8 @@ Grain access_grain(const Access *access, unsigned n_fields)
 {
     Grain grain = 0;
 
-    for (unsigned i = 0; i < n_fields; i++)
-        grain |= (Grain)(access->fields[i] != NET_EVERY) << i;
+    for (unsigned i = 0; i < NET_MAX_RESOURCE_FIELDS; i++)
+        grain |= (Grain)(i < n_fields && access->fields[i] != NET_EVERY) << i;
     return grain;
 }
 

@@ -56,6 +56,11 @@ static inline bool claim_covers(const Claim *outer, const Claim *inner)
            tuple_matches(inner->fields, outer->fields, NET_MAX_RESOURCE_FIELDS);
 }
 
+static inline bool claim_equal(const Claim *a, const Claim *b)
+{
+    return a->mode == b->mode && tuple_equal(a->fields, b->fields, NET_MAX_RESOURCE_FIELDS);
+}
+
 static inline Claim claim_copy(const Claim *claim)
 {
     Claim copy = {.mode = claim->mode};

@@ -1,35 +1,20 @@
 #include "adaptors/joint/claims.h"
 
-enum { HEADER = 2, WIDEST_ROW = HEADER + NET_MAX_RESOURCE_FIELDS, N_SHELVES = 32 };
-
-static unsigned shelf_of(const Claim *claim)
-{
-    return claim_grain(claim) << 1 | (claim->mode == MODE_EXCLUSIVE);
-}
-
-static Grain shelf_grain(unsigned shelf)
-{
-    return shelf >> 1;
-}
-
-static Mode shelf_mode(unsigned shelf)
-{
-    return shelf & 1 ? MODE_EXCLUSIVE : MODE_SHARED;
-}
+enum { SHELF, OWNER, FIELDS, WIDEST_ROW = FIELDS + NET_MAX_RESOURCE_FIELDS };
 
 /* A field that the shelf leaves out is stored as 0, since a row cannot hold a wildcard. */
-static void make_row(const Claims *claims, unsigned shelf, const Claim *claim, truce_value owner,
-                     truce_value *row)
+static inline void make_row(const Claims *claims, Shelf shelf, const truce_value *fields,
+                            truce_value owner, truce_value *row)
 {
-    row[0] = truce_int(shelf);
-    row[1] = owner;
-    for (unsigned i = 0; i + HEADER < claims->bag.arity; i++)
-        row[HEADER + i] = shelf_grain(shelf) >> i & 1 ? claim->fields[i] : truce_int(0);
+    row[SHELF] = truce_int(shelf);
+    row[OWNER] = owner;
+    for (unsigned i = 0; FIELDS + i < claims->bag.arity; i++)
+        row[FIELDS + i] = shelf_grain(shelf) >> i & 1 ? fields[i] : truce_int(0);
 }
 
 void claims_init(Claims *claims, unsigned n_fields)
 {
-    bag_init(&claims->bag, HEADER + n_fields);
+    bag_init(&claims->bag, FIELDS + n_fields);
     claims->shelves = 0;
 }
 
@@ -45,43 +30,58 @@ void claims_clear(Claims *claims)
     claims->shelves = 0;
 }
 
-void claims_add(Claims *claims, const Claim *claim, int owner, int64_t count)
+/* An exclusive claim seldom has two owners, so the index that finds clashes will do for it, and a
+ * large set need not keep up a second one. */
+static inline int find_row(Claims *claims, Shelf shelf, truce_value *row)
 {
-    unsigned shelf = shelf_of(claim);
+    Bag *bag = &claims->bag;
+    truce_value owner = row[OWNER];
+
+    if (bag->n_rows <= BAG_MOST_SCANNED || shelf_mode(shelf) == MODE_SHARED)
+        return bag_find_exact(bag, row);
+    row[OWNER] = VALUE_ANY;
+
+    int found = bag_find(bag, row);
+    while (found != BAG_END && claims_owner(claims, found) != owner.integer)
+        found = bag_find_next(bag, row, found);
+    row[OWNER] = owner;
+    return found;
+}
+
+void claims_add_on(Claims *claims, Shelf shelf, const truce_value *fields, int owner, int64_t count)
+{
     truce_value row[WIDEST_ROW];
 
-    make_row(claims, shelf, claim, truce_int(owner), row);
-    bag_add(&claims->bag, row, count);
+    make_row(claims, shelf, fields, truce_int(owner), row);
+    bag_add_at(&claims->bag, find_row(claims, shelf, row), row, count);
     claims->shelves = claims->bag.n_rows ? claims->shelves | 1U << shelf : 0;
 }
 
 void claims_remove_row(Claims *claims, int row)
 {
-    Claim claim = claims_get(claims, row);
-
-    claims_add(claims, &claim, claims_owner(claims, row), -claims_repeats(claims, row));
+    bag_add_at(&claims->bag, row, NULL, -claims_repeats(claims, row));
+    if (!claims->bag.n_rows)
+        claims->shelves = 0;
 }
 
-static int64_t count_on_shelf(Claims *claims, unsigned shelf, const Claim *claim, int owner)
+int64_t claims_count_on(Claims *claims, Shelf shelf, const truce_value *fields, int owner)
 {
-    truce_value pattern[WIDEST_ROW];
+    truce_value row[WIDEST_ROW];
 
-    make_row(claims, shelf, claim, truce_int(owner), pattern);
-    int row = bag_find(&claims->bag, pattern);
-    return row == BAG_END ? 0 : claims_repeats(claims, row);
-}
+    if (!(claims->shelves >> shelf & 1))
+        return 0;
+    make_row(claims, shelf, fields, truce_int(owner), row);
 
-int64_t claims_count(Claims *claims, const Claim *claim, int owner)
-{
-    return claims->shelves ? count_on_shelf(claims, shelf_of(claim), claim, owner) : 0;
+    int found = find_row(claims, shelf, row);
+    return found == BAG_END ? 0 : claims_repeats(claims, found);
 }
 
 bool claims_cover(Claims *claims, const Claim *claim, int owner)
 {
     for (uint32_t shelves = claims->shelves; shelves; shelves &= shelves - 1) {
-        unsigned shelf = (unsigned)__builtin_ctz(shelves);
+        Shelf shelf = (Shelf)__builtin_ctz(shelves);
         if (shelf_mode(shelf) >= claim->mode && !(shelf_grain(shelf) & ~claim_grain(claim)) &&
-            count_on_shelf(claims, shelf, claim, owner))
+            claims_count_on(claims, shelf, claim->fields, owner))
             return true;
     }
     return false;
@@ -95,7 +95,7 @@ bool claims_next_overlap(Claims *claims, const Claim *claim, Mode least, ClaimsC
         cursor->shelf += (unsigned)__builtin_ctz(claims->shelves >> cursor->shelf);
         if (shelf_mode(cursor->shelf) < least)
             continue;
-        make_row(claims, cursor->shelf, claim, VALUE_ANY, pattern);
+        make_row(claims, cursor->shelf, claim->fields, VALUE_ANY, pattern);
         cursor->row = bag_find_next(&claims->bag, pattern, cursor->row);
         if (cursor->row != BAG_END)
             return true;
@@ -106,11 +106,11 @@ bool claims_next_overlap(Claims *claims, const Claim *claim, Mode least, ClaimsC
 Claim claims_get(const Claims *claims, int row)
 {
     const truce_value *values = bag_row(&claims->bag, row);
-    unsigned shelf = (unsigned)values[0].integer;
+    Shelf shelf = (Shelf)values[SHELF].integer;
     Claim claim = {.mode = shelf_mode(shelf)};
 
-    for (unsigned i = 0; i + HEADER < claims->bag.arity; i++)
+    for (unsigned i = 0; FIELDS + i < claims->bag.arity; i++)
         if (shelf_grain(shelf) >> i & 1)
-            claim.fields[i] = values[HEADER + i];
+            claim.fields[i] = values[FIELDS + i];
     return claim;
 }

@@ -4,14 +4,33 @@
 
 #include "adaptors/joint/claim.h"
 
+/* A grain and a mode, as one small number. */
+typedef unsigned Shelf;
+enum { N_SHELVES = 2U << NET_MAX_RESOURCE_FIELDS };
+
+static inline Shelf shelf_of(const Claim *claim)
+{
+    return claim_grain(claim) << 1 | (claim->mode == MODE_EXCLUSIVE);
+}
+
+static inline Grain shelf_grain(Shelf shelf)
+{
+    return shelf >> 1;
+}
+
+static inline Mode shelf_mode(Shelf shelf)
+{
+    return shelf & 1 ? MODE_EXCLUSIVE : MODE_SHARED;
+}
+
 typedef struct {
-    Bag bag; /* A row is a shelf, an owner, and the fields. A shelf is a grain and a mode. */
+    Bag bag;          /* A row is a shelf, an owner, and the fields. */
     uint32_t shelves; /* A bit for each shelf that has been in use since the set was last empty. */
 } Claims;
 
 /* Where a walk through the claims that overlap one has got to. Start with CLAIMS_START. */
 typedef struct {
-    unsigned shelf;
+    Shelf shelf;
     int row;
 } ClaimsCursor;
 #define CLAIMS_START ((ClaimsCursor){0, BAG_END})
@@ -20,10 +39,21 @@ void claims_init(Claims *claims, unsigned n_fields);
 void claims_init_copy(Claims *claims, const Claims *original);
 void claims_clear(Claims *claims);
 
-/* A negative count takes away claims that are there. `claim` may borrow from the set itself. */
-void claims_add(Claims *claims, const Claim *claim, int owner, int64_t count);
+/* For the claim of that shelf which has these fields, or as many of them as the shelf names. */
+void claims_add_on(Claims *claims, Shelf shelf, const truce_value *fields, int owner,
+                   int64_t count);
+int64_t claims_count_on(Claims *claims, Shelf shelf, const truce_value *fields, int owner);
 
-int64_t claims_count(Claims *claims, const Claim *claim, int owner);
+/* A negative count takes away claims that are there. `claim` may borrow from the set itself. */
+static inline void claims_add(Claims *claims, const Claim *claim, int owner, int64_t count)
+{
+    claims_add_on(claims, shelf_of(claim), claim->fields, owner, count);
+}
+
+static inline int64_t claims_count(Claims *claims, const Claim *claim, int owner)
+{
+    return claims_count_on(claims, shelf_of(claim), claim->fields, owner);
+}
 
 /* Whether some one claim of the owner covers this one. */
 bool claims_cover(Claims *claims, const Claim *claim, int owner);
@@ -45,6 +75,11 @@ static inline int claims_size(const Claims *claims)
 
 /* The claim borrows from the set. */
 Claim claims_get(const Claims *claims, int row);
+
+static inline Shelf claims_shelf(const Claims *claims, int row)
+{
+    return (Shelf)bag_row(&claims->bag, row)[0].integer;
+}
 
 static inline int claims_owner(const Claims *claims, int row)
 {

@@ -37,24 +37,28 @@ void door_clear(Door *door)
     g_clear_pointer(&door->marking, marking_free);
 }
 
-static void remember(Door *door, Move move)
+void door_remember(Door *door, const truce_signature *signature, const truce_value *args)
 {
-    const truce_signature *signature = move.transition->message->signature;
     unsigned slot = door->n_heard++ % DOOR_HISTORY;
-    truce_value *args = door->heard_args + (size_t)slot * door->widest;
+    truce_value *kept = door->heard_args + (size_t)slot * door->widest;
 
     door->heard[slot] = signature;
     for (unsigned f = 0; f < signature->n_fields; f++) {
-        value_unref(args[f]);
-        args[f] = value_ref(move.values[move.transition->args[f]]);
+        value_unref(kept[f]);
+        kept[f] = value_ref(args[f]);
     }
 }
 
 void door_apply(Door *door, Move move)
 {
+    truce_value args[TRUCE_MAX_FIELDS];
+
+    if (G_UNLIKELY(door->witness))
+        door->witness(door->witness_data, door, move);
     trail_reset(&door->desk->trail);
     firing_apply(door->marking, move, &door->desk->trail);
-    remember(door, move);
+    move_args(move, args);
+    door_remember(door, move.transition->message->signature, args);
 }
 
 Move door_fire(Door *door, const Message *message, const truce_value *args, bool fatal)
@@ -71,13 +75,6 @@ Move door_fire(Door *door, const Message *message, const truce_value *args, bool
     }
     door_apply(door, moves_get(moves, 0));
     return moves_get(moves, 0);
-}
-
-void door_send(const Door *door, const truce_signature *signature, const truce_value *args)
-{
-    JointHost *host = door_host(door);
-
-    host->send(host, door->link, door->side, signature, args);
 }
 
 void door_report(const Door *door, Report report)
@@ -136,6 +133,20 @@ static Utterance heard(const Door *door, unsigned number)
 Utterance door_last_heard(const Door *door)
 {
     return heard(door, door->n_heard - 1);
+}
+
+Report door_describe_wait(const Door *door)
+{
+    Report report = {.kind = REPORT_WAITS,
+                     .link = door->link,
+                     .side = door->side,
+                     .obstacle = OBSTACLE_SERVER,
+                     .other = REPORT_NOBODY};
+
+    for (unsigned n = door->n_heard - MIN(door->n_heard, DOOR_HISTORY); n != door->n_heard; n++)
+        if (signature_from_client(heard(door, n).signature))
+            report.message = heard(door, n);
+    return report;
 }
 
 void door_blame(Door *door, Report report)

@@ -57,6 +57,10 @@ typedef struct {
     /* From now on, each link is closed as soon as its client is at rest. */
     void (*wind_down)(Joint *joint);
 
+    /* For a watchdog. Fills in a REPORT_WAITS, with the client's last message, that is good until
+     * the next input. Its kind is REPORT_GRANTED instead if the client is owed nothing. */
+    void (*describe_wait)(Joint *joint, int link, Report *report);
+
     /* A copy shares caches and learned values with the original, which must outlive it. */
     Joint *(*copy)(const Joint *joint, JointHost *host);
     /* Appends words that are the same for joints in the same state, to compare and to hash. */
@@ -83,4 +87,5 @@ typedef struct {
     unsigned n_clients;
     const GPtrArray *maps; /* Of MapLine, or NULL. */
     bool serial;           /* One critical section at a time. */
+    bool deliberate;       /* An adaptor reasons every message out afresh, and forms no reflexes. */
 } JointSpec;

@@ -84,6 +84,7 @@ static Move pick(Liveness *liveness, const Shortlist *list)
 
     if (list->n == 1 && !list->or_linger && !liveness->tutor->has_rules[first.transition->index])
         return first;
+    liveness->n_picks++;
     return tutor_pick(liveness, list);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     Tutor *tutor;
     Parcel request; /* The latest, which rules may read. */
     Memory memory;
+    unsigned n_picks; /* Replies that the learner had a say in. */
 } Liveness;
 
 void liveness_init(Liveness *liveness, Tutor *tutor, Desk *desk, int link);

@@ -16,6 +16,7 @@ typedef struct {
     Desk desk;
     GArray *kinds;
     GPtrArray *watches;
+    Claim wanted; /* Lent out by the last describe_wait(). */
     bool winding_down;
     bool failed; /* Nobody can clean up on a direct connection, so nothing passes after a fault. */
 } Monitor;
@@ -215,6 +216,27 @@ static void on_wind_down(Joint *joint)
     }
 }
 
+static void describe_wait(Joint *joint, int link, Report *report)
+{
+    Monitor *monitor = (Monitor *)joint;
+    Watch *watch = monitor->watches->pdata[link];
+    Door *door = watch_door(watch);
+
+    claim_clear(&monitor->wanted);
+    if (!watch->open || !door || !door_is_owed(door->marking, &monitor->desk.moves)) {
+        *report = (Report){.kind = REPORT_GRANTED, .link = link};
+        return;
+    }
+    *report = door_describe_wait(door);
+    report->claim_fields = door->marking->net->n_resource_fields;
+    if (!watch_find_wanted(door, &monitor->wanted))
+        return;
+    report->claim = monitor->wanted;
+    report->other = watch_find_holder(monitor->watches, link, &monitor->wanted);
+    if (report->other != REPORT_NOBODY)
+        report->obstacle = OBSTACLE_CLAIM;
+}
+
 static Monitor *allocate(const JointOps *ops, GArray *kinds)
 {
     Monitor *monitor = g_new0(Monitor, 1);
@@ -271,6 +293,7 @@ static void release(Joint *joint)
 
     g_ptr_array_unref(monitor->watches);
     g_array_unref(monitor->kinds);
+    claim_clear(&monitor->wanted);
     desk_clear(&monitor->desk);
     g_free(monitor);
 }
@@ -308,6 +331,7 @@ Joint *monitor_new(const JointSpec *spec, GError **error)
         .timer = on_timer,
         .closed = on_closed,
         .wind_down = on_wind_down,
+        .describe_wait = describe_wait,
         .copy = copy,
         .digest = digest,
         .free = release,

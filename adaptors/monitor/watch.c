@@ -57,6 +57,17 @@ static bool holds_against(Marking *marking, const Claim *wanted)
     return claim_is_touched(wanted, marking, mode_least_clashing(wanted->mode));
 }
 
+int watch_find_holder(const GPtrArray *watches, int link, const Claim *wanted)
+{
+    for (int other = 0; other < (int)watches->len; other++) {
+        Watch *watch = watches->pdata[other];
+        if (other != link && watch && watch->open && watch_door(watch) &&
+            holds_against(watch_door(watch)->marking, wanted))
+            return other;
+    }
+    return REPORT_NOBODY;
+}
+
 /* A net cannot say that a gate admits one link at a time, but a long silence suggests it. */
 static bool is_inside_gate(Move answer, const Marking *other)
 {

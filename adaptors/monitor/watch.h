@@ -24,6 +24,9 @@ Door *watch_door(Watch *watch);
 /* The hold that the link has asked for and not been given. The claim is the caller's to clear. */
 bool watch_find_wanted(Door *door, Claim *wanted);
 
+/* Another link whose hold clashes with what this one wants, or REPORT_NOBODY. */
+int watch_find_holder(const GPtrArray *watches, int link, const Claim *wanted);
+
 /* Appends the Waits of a cycle through a link, in which all have been silent for as long as it has.
  * `watches` holds a Watch or NULL for each link. The claims are the caller's to clear. */
 bool watch_find_deadlock(const GPtrArray *watches, int link, GArray *waits);

@@ -132,11 +132,15 @@ Pair *pair_new(const JointSpec *spec, const Net *client, const Profile *server, 
     }
     pair->plans = plans_new(&pair->fit);
     pair->tutor = tutor_new(pair->client);
+    if (!spec->deliberate && pair->fit.width == pair->fit.grain && pair->atlas->n_charts == 1 &&
+        pair->atlas->charts[0].verbatim)
+        pair->reflexes = reflexes_new(client, server->net);
     return g_steal_pointer(&pair);
 }
 
 void pair_free(Pair *pair)
 {
+    g_clear_pointer(&pair->reflexes, reflexes_free);
     g_clear_pointer(&pair->tutor, tutor_free);
     g_clear_pointer(&pair->plans, plans_free);
     g_clear_pointer(&pair->atlas, atlas_free);

@@ -7,6 +7,7 @@
 #include "adaptors/enforcer/plans.h"
 #include "adaptors/liveness/liveness.h"
 #include "adaptors/pair/atlas.h"
+#include "adaptors/pair/reflexes.h"
 
 typedef struct {
     Profile *client;
@@ -24,6 +25,7 @@ typedef struct {
     Fit fit;
     Plans *plans;
     Tutor *tutor;
+    Reflexes *reflexes; /* NULL where the nets allow none. */
 } Pair;
 
 /* Fails if the pair is impossible. The server's profile must outlive the pair. */

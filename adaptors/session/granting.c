@@ -105,6 +105,22 @@ static void refuse(Session *session, Move move, const Claim *claim, const Hindra
     reply(session, move, false);
 }
 
+/* Takes the claim over. Only one that is new needs the guard and the server. */
+static void add_to_grant(Session *session, Claim *claim)
+{
+    GArray *claims = session->grant.claims;
+    bool is_new = !claims_count(&session->stakes.holds, claim, 0);
+
+    for (unsigned i = 0; is_new && i < claims->len; i++)
+        is_new = !claim_equal(claim, &g_array_index(claims, Claim, i));
+    if (is_new) {
+        stakes_admit(session, claim);
+        g_array_append_val(claims, *claim);
+    } else {
+        claim_clear(claim);
+    }
+}
+
 static void begin_grant(Session *session, Move move)
 {
     Grant *grant = &session->grant;
@@ -121,45 +137,43 @@ static void begin_grant(Session *session, Move move)
         for (unsigned chart = 0; chart < session->pair->atlas->n_charts; chart++) {
             if (!stakes_translate(session, move, &hold, chart, &claim))
                 return;
-            Claim wide = stakes_widen(session, &claim);
-            guard_admit(session->house->guard, session->link, &wide);
-            g_array_append_val(grant->claims, claim);
+            add_to_grant(session, &claim);
         }
     }
 }
 
 /* A lock that nobody counts is granted again by a reply that only looks at the hold. */
-static void report_if_granted_again(Session *session, Move move)
+static void report_grant(Session *session, Move move, ReportKind kind)
 {
     const Transition *transition = move.transition;
+    const Profile *client = session->pair->client;
     truce_value token[TRUCE_MAX_FIELDS];
     Claim claim;
     Misfit misfit;
 
-    for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++) {
-        if (arc->kind != ARC_READ || arc->place->access.mode == MODE_NONE ||
-            !session->pair->client->grants[transition->message->signature->index])
+    if (!client->grants[transition->message->signature->index] ||
+        client->manners[transition->index].demurs)
+        return;
+    for (const Arc *arc = transition->arcs + transition->n_arcs; arc-- > transition->arcs;) {
+        if ((arc->kind != ARC_PUT && arc->kind != ARC_READ) || arc->place->access.mode == MODE_NONE)
             continue;
         arc_pattern(arc, move.values, token);
-        Claim hold =
-            claim_of(&arc->place->access, session->pair->client->net->n_resource_fields, token);
+
+        Claim hold = claim_of(&arc->place->access, client->net->n_resource_fields, token);
         if (chart_apply(&session->pair->atlas->charts[0], &hold, &claim, &misfit))
-            session_report(session, REPORT_GRANTED_AGAIN, &claim, NULL);
+            session_report(session, kind, &claim, NULL);
         claim_clear(&claim);
+        return;
     }
 }
 
 static void give(Session *session, Move move)
 {
-    unsigned arc = 0;
-    Claim hold;
-
-    if (move.transition->schedule->moves_holds &&
-        claim_next_put(move, session->pair->client->net, &arc, &hold)) {
+    if (move.transition->schedule->moves_holds) {
         begin_grant(session, move);
         return;
     }
-    report_if_granted_again(session, move);
+    report_grant(session, move, REPORT_GRANTED_AGAIN);
     reply(session, move, false);
 }
 
@@ -240,14 +254,11 @@ static void finish_grant(Session *session)
 {
     Grant *grant = &session->grant;
     Move move = moves_get(&grant->reply, 0);
-    const Claim *claim = &g_array_index(grant->claims, Claim, 0);
 
-    if (grant->gains)
-        session_report(session, grant->asked_server ? REPORT_GRANTED : REPORT_GRANTED_HERE, claim,
-                       NULL);
-    else if (session->pair->client->grants[move.transition->message->signature->index] &&
-             !session->pair->client->manners[move.transition->index].demurs)
-        session_report(session, REPORT_GRANTED_AGAIN, claim, NULL);
+    report_grant(session, move,
+                 !grant->gains         ? REPORT_GRANTED_AGAIN
+                 : grant->asked_server ? REPORT_GRANTED
+                                       : REPORT_GRANTED_HERE);
     session->task = TASK_NONE;
     reply(session, move, true);
     end_grant(session);

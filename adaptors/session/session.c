@@ -1,21 +1,18 @@
 #include "adaptors/session/session.h"
 
 #include "adaptors/session/granting.h"
+#include "adaptors/session/reflex.h"
 #include "adaptors/session/stakes.h"
+#include "adaptors/session/tape.h"
 #include "adaptors/session/undoing.h"
 #include "adaptors/session/working.h"
 
 enum { FULL_INBOX = 64 };
 
-static JointHost *host_of(const Session *session)
-{
-    return session->house->desk.joint->host;
-}
-
 static void throttle(Session *session, bool paused)
 {
     if (paused != session->throttled)
-        host_of(session)->throttle(host_of(session), session->link, paused);
+        session_host(session)->throttle(session_host(session), session->link, paused);
     session->throttled = paused;
 }
 
@@ -25,7 +22,7 @@ void session_dismiss(Session *session)
         return;
     throttle(session, false);
     session->presence = PRESENCE_GONE;
-    host_of(session)->close(host_of(session), session->link, SIDE_CLIENT);
+    session_host(session)->close(session_host(session), session->link, SIDE_CLIENT);
     inbox_clear(&session->inbox);
     parcel_clear(&session->outbox);
     granting_abandon(session);
@@ -38,7 +35,7 @@ static void end(Session *session)
 {
     session->presence = PRESENCE_ENDED;
     guard_leave(session->house->guard, session->link);
-    host_of(session)->close(host_of(session), session->link, SIDE_SERVER);
+    session_host(session)->close(session_host(session), session->link, SIDE_SERVER);
 }
 
 /* For a link that can no longer be cleaned up. Its claims go, so nobody else may be let in. */
@@ -89,9 +86,19 @@ void session_post(Session *session, Move move)
 static void deliver(Session *session)
 {
     if (session->presence == PRESENCE_HERE)
-        door_send(&session->liveness.door, session->outbox.message->signature,
-                  session->outbox.args);
+        session_send(session, SIDE_CLIENT, session->outbox.message, session->outbox.args);
     parcel_clear(&session->outbox);
+}
+
+static void hear(Session *session, const Message *message, const truce_value *args)
+{
+    Move move = liveness_hear(&session->liveness, message, args);
+
+    session->n_replies = 0;
+    if (!move.transition)
+        session_dismiss(session);
+    else if (session_absorb(session, move, false) && move_role(move) == TRUCE_ACTION)
+        working_begin(session, message, args);
 }
 
 static void read_next(Session *session)
@@ -101,14 +108,7 @@ static void read_next(Session *session)
     inbox_take(&session->inbox, &parcel);
     if (!session->inbox.n)
         throttle(session, false);
-    session->n_replies = 0;
-
-    Move move = liveness_hear(&session->liveness, parcel.message, parcel.args);
-    if (!move.transition)
-        session_dismiss(session);
-    else if (session_absorb(session, move, false) &&
-             parcel.message->signature->role == TRUCE_ACTION)
-        working_begin(session, parcel.message, parcel.args);
+    hear(session, parcel.message, parcel.args);
 }
 
 static void see_off(Session *session)
@@ -199,8 +199,6 @@ static bool attend_to_client(Session *session)
 /* Returns whether it got anywhere. */
 static bool step(Session *session)
 {
-    if (session->house->failed)
-        session_dismiss(session);
     if (session->presence == PRESENCE_ENDED || enforcer_is_busy(&session->enforcer))
         return false;
     if (session->task != TASK_NONE)
@@ -215,50 +213,87 @@ static bool step(Session *session)
     return false;
 }
 
+void session_retrace(Session *session, const Message *message, const truce_value *args)
+{
+    hear(session, message, args);
+    while (session->enforcer.dictated && step(session))
+        ;
+    g_assert(!session->enforcer.dictated);
+}
+
 void session_advance(Session *session)
 {
-    while (step(session))
-        ;
+    if ((session->reflex || (session->calm && !session->house->winding_down)) &&
+        !session->house->failed)
+        return;
+    reflex_stand_down(session);
+    do {
+        if (session->house->failed)
+            session_dismiss(session);
+    } while (step(session));
+    reflex_get_ready(session);
+}
+
+/* For an input that has no place in a reflex. */
+static void interrupt(Session *session)
+{
+    reflex_stand_down(session);
+    tape_stop(session);
 }
 
 void session_hear_client(Session *session, const truce_signature *signature,
                          const truce_value *args)
 {
-    inbox_put(&session->inbox, net_message(session->pair->client->net, signature), args);
+    const Message *message = net_message(session->pair->client->net, signature);
+
+    if (!session->calm)
+        interrupt(session);
+    else if (reflex_hear_client(session, message, args))
+        return;
+    inbox_put(&session->inbox, message, args);
     if (session->inbox.n >= FULL_INBOX)
         throttle(session, true);
+    session_advance(session);
 }
 
 void session_hear_server(Session *session, const truce_signature *signature,
                          const truce_value *args)
 {
-    switch (enforcer_receive(&session->enforcer, net_message(session->pair->fit.server, signature),
-                             args)) {
-    case RECEIPT_OK:
-        break;
-    case RECEIPT_HOLD_LOST:
-        session_dismiss(session);
-        break;
-    case RECEIPT_BROKEN:
-        abandon(session);
-        break;
+    const Message *message = net_message(session->pair->fit.server, signature);
+
+    if (session->reflex && reflex_hear_server(session, message, args)) {
+        if (G_UNLIKELY(session->house->winding_down))
+            session_advance(session);
+        return;
     }
+    reflex_stand_down(session);
+
+    Receipt receipt = enforcer_receive(&session->enforcer, message, args);
+    if (receipt == RECEIPT_HOLD_LOST)
+        session_dismiss(session);
+    else if (receipt == RECEIPT_BROKEN)
+        abandon(session);
+    session_advance(session);
 }
 
 void session_hear_timer(Session *session, TimerKind timer)
 {
+    interrupt(session);
     if (timer == TIMER_BACK_OFF)
         enforcer_end_pause(&session->enforcer);
     else if (timer == TIMER_SENIORITY)
         guard_lapse(session->house->guard, session->link);
     else if (session->patience == PATIENCE_RUNNING)
         session->patience = PATIENCE_SPENT;
+    session_advance(session);
 }
 
 void session_hear_closed(Session *session, Side side)
 {
+    interrupt(session);
     if (side == SIDE_SERVER)
         abandon(session);
     else
         session->presence = PRESENCE_HUNG_UP;
+    session_advance(session);
 }

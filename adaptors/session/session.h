@@ -6,7 +6,7 @@
  * client's next message. That one rule is why a commit is finished at the server before it is
  * confirmed, why a claim outlasts its actions, and why one transaction never runs into the next.
  *
- * Nothing here remembers a place in the code. After every input, session_advance() looks at the
+ * Nothing here remembers a place in the code. After every input, the session looks at its
  * state and does whatever can be done.
  */
 #pragma once
@@ -20,12 +20,14 @@
 typedef struct {
     Desk desk;
     Guard *guard;
+    Moves step; /* Scratch, for retracing. */
     bool winding_down;
     bool failed;  /* There has been a fatal fault, so every client is to be sent away, */
     bool cleared; /* and that has been done. */
 } House;
 
-/* The client's claims, in the server's terms. All but `visited` have a count at the guard. */
+/* The client's claims, in the server's terms. Each distinct one has a count at the guard, but for
+ * those that are visited. */
 typedef struct {
     Claims holds;    /* One for each token in a holding place. */
     Claims touched;  /* Pieces that stay claimed until the section is over. */
@@ -72,11 +74,52 @@ typedef enum {
     PRESENCE_ENDED,
 } Presence;
 
+/* The counts of one resource, in the lanes of one grain. */
+typedef struct {
+    Counts counts;
+    Counts stored; /* What the session's markings and sets say. */
+    Grain grain;
+    truce_value fields[NET_MAX_RESOURCE_FIELDS];
+} Note;
+
+enum { PAD_NOTES = 8 };
+
+/* A write-back cache, for reflexes, in front of the session's markings and sets of claims. */
+typedef struct {
+    Counts common, stored; /* In the lanes that have no fields. */
+    Counts elsewhere;      /* 1 where there are tokens that no note has, */
+    uint64_t flags;
+    unsigned n_notes, next_victim;
+    Note notes[PAD_NOTES];
+    int64_t unnoted[REFLEX_MOST_LANES]; /* and how many. */
+} Pad;
+
+enum { RECENT_EXCHANGES = DOOR_HISTORY / 2 };
+
+/* The last few reflexes, which the doors have not heard of. */
+typedef struct {
+    uint64_t n;
+    const Reflex *reflexes[RECENT_EXCHANGES];
+    truce_value *args; /* For each, the client's and then the server's. NULL until there is one. */
+} Recent;
+
+typedef struct Tape Tape;
+
+/* What a reflex needs comes first. */
 typedef struct {
     House *house;
     const Pair *pair;
     int link;
     Presence presence;
+
+    bool calm;   /* It is settled, with nothing to do and nothing owed, so a reflex may act. */
+    bool taping; /* The exchange in hand is being recorded, */
+    Tape *tape;  /* here. NULL until the first is. */
+    const Reflex
+        *reflex; /* That awaits the server's answer, in the newest of the recent exchanges. */
+    Recent recent;
+    Pad pad; /* In use while it is calm or has a reflex under way. */
+
     Liveness liveness;
     Enforcer enforcer;
     Stakes stakes;
@@ -102,7 +145,7 @@ Session *session_copy(const Session *original, House *house);
 void session_digest(const Session *session, GArray *words);
 void session_free(Session *session);
 
-/* Inputs. Each is to be followed by session_advance(). */
+/* Inputs. Each does all that it makes possible, for this session. */
 void session_hear_client(Session *session, const truce_signature *signature,
                          const truce_value *args);
 void session_hear_server(Session *session, const truce_signature *signature,
@@ -110,12 +153,18 @@ void session_hear_server(Session *session, const truce_signature *signature,
 void session_hear_timer(Session *session, TimerKind timer);
 void session_hear_closed(Session *session, Side side);
 
+/* For when something outside the session has changed: the guard, or the house. */
 void session_advance(Session *session);
+
+Report session_describe_wait(Session *session);
 
 /* Closes the client's side, wherever it stands, and starts to clean up after it. */
 void session_dismiss(Session *session);
 
 /* For the tasks. */
+
+/* Reasons out a message from the client, no further than the step that the enforcer is dictated. */
+void session_retrace(Session *session, const Message *message, const truce_value *args);
 
 /* Carries a move that has fired in the client's marking over to its claims. False after a fault. */
 bool session_absorb(Session *session, Move move, bool holds_counted);
@@ -126,7 +175,7 @@ void session_post(Session *session, Move move);
 /* Works toward a goal. A failure dismisses the client or ends the run, as it must. */
 Pursuit session_pursue(Session *session, Goal *goal);
 
-void session_report(const Session *session, ReportKind kind, const Claim *claim,
+void session_report(Session *session, ReportKind kind, const Claim *claim,
                     const Hindrance *hindrance);
 
 /* Waits for the guard. Returns true if it cannot, and the client has been dismissed instead. */
@@ -144,9 +193,24 @@ static inline Marking *session_marking(const Session *session)
     return session->liveness.door.marking;
 }
 
+/* All that a settled session remembers besides its markings, claims and journal. */
+static inline uint64_t session_flags(const Session *session)
+{
+    return session->dirty << 2 | session->enforcer.open << 1 | session->enforcer.in_transaction;
+}
+
+static inline JointHost *session_host(const Session *session)
+{
+    return session->house->desk.joint->host;
+}
+
+static inline void session_send(const Session *session, Side to, const Message *message,
+                                const truce_value *args)
+{
+    session_host(session)->send(session_host(session), session->link, to, message->signature, args);
+}
+
 static inline void session_set_timer(const Session *session, TimerKind timer, int64_t microseconds)
 {
-    JointHost *host = session->house->desk.joint->host;
-
-    host->set_timer(host, session->link, timer, microseconds);
+    session_host(session)->set_timer(session_host(session), session->link, timer, microseconds);
 }

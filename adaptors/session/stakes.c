@@ -1,5 +1,7 @@
 #include "adaptors/session/stakes.h"
 
+#include "adaptors/session/tape.h"
+
 bool stakes_translate(Session *session, Move move, const Claim *hold, unsigned chart, Claim *claim)
 {
     truce_value args[TRUCE_MAX_FIELDS];
@@ -34,11 +36,17 @@ void stakes_drop(Session *session, const Claim *claim)
         enforcer_drop(&session->enforcer, claim);
 }
 
-static void add_hold(Session *session, const Claim *claim)
+void stakes_admit(Session *session, const Claim *claim)
 {
     Claim wide = stakes_widen(session, claim);
 
     guard_admit(session->house->guard, session->link, &wide);
+    tape_note_admission(session, &wide);
+}
+
+static void add_hold(Session *session, const Claim *claim)
+{
+    stakes_admit(session, claim);
     if (fit_is_piece(&session->pair->fit, claim))
         enforcer_keep(&session->enforcer, claim);
 }
@@ -60,15 +68,17 @@ static bool follow_change(Session *session, Move move, const Change *change, boo
 {
     Claim hold = claim_of(&change->place->access, session->pair->client->net->n_resource_fields,
                           trail_token(&session->house->desk.trail, change));
+    Claims *holds = &session->stakes.holds;
     Claim claim;
 
     for (unsigned chart = 0; chart < session->pair->atlas->n_charts; chart++) {
         if (!stakes_translate(session, move, &hold, chart, &claim))
             return false;
-        claims_add(&session->stakes.holds, &claim, 0, change->count);
-        for (int64_t i = counted; i < change->count; i++)
+        int n_distinct = claims_size(holds);
+        claims_add(holds, &claim, 0, change->count);
+        if (claims_size(holds) > n_distinct && !counted)
             add_hold(session, &claim);
-        for (int64_t i = 0; i > change->count; i--)
+        else if (claims_size(holds) < n_distinct)
             stakes_drop(session, &claim);
         claim_clear(&claim);
     }
@@ -99,7 +109,7 @@ static void drop_all(Session *session, Claims *claims)
     while (claims_size(claims)) {
         Claim claim = claims_get(claims, claims_size(claims) - 1);
         stakes_drop(session, &claim);
-        claims_add(claims, &claim, 0, -1);
+        claims_remove_row(claims, claims_size(claims) - 1);
     }
 }
 
@@ -128,8 +138,10 @@ static void release_ending(Session *session, int row, bool abandon, bool is_new)
             session_report(session, REPORT_RETAINED, &claim, NULL);
         count--;
     }
-    if (count)
+    if (count) {
         guard_release(guard, session->link, &claim, count);
+        tape_note_release(session, &claim, count);
+    }
     claims_remove_row(&session->stakes.ending, row);
 }
 

@@ -14,6 +14,9 @@ static inline Claim stakes_widen(const Session *session, const Claim *claim)
  * the client has been dismissed. */
 bool stakes_translate(Session *session, Move move, const Claim *hold, unsigned chart, Claim *claim);
 
+/* Takes one count at the guard, which must have no obstacle to it. */
+void stakes_admit(Session *session, const Claim *claim);
+
 /* Gives up one count at the guard, once the link has let go. */
 void stakes_end(Session *session, const Claim *claim);
 

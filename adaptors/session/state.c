@@ -1,5 +1,6 @@
 /* Making, copying and comparing sessions. */
-#include "adaptors/session/session.h"
+#include "adaptors/session/reflex.h"
+#include "adaptors/session/tape.h"
 
 #define EACH_STAKE(stakes)                                                                         \
     {                                                                                              \
@@ -53,6 +54,9 @@ Session *session_copy(const Session *original, House *house)
     const Claims *originals[N_STAKES] = EACH_STAKE(&original->stakes);
 
     session->house = house;
+    session->taping = false;
+    session->tape = NULL;
+    reflex_init_copy(session, original);
     liveness_init_copy(&session->liveness, &original->liveness, &house->desk);
     enforcer_init_copy(&session->enforcer, &original->enforcer, &house->desk);
     journal_init_copy(&session->journal, &original->journal);
@@ -89,6 +93,7 @@ void session_digest(const Session *session, GArray *words)
         session->presence << 5 | session->patience << 3 | session->throttled << 2 |
             session->dirty << 1 | session->undo_due,
         marking_hash(session_marking(session)),
+        reflex_hash(session),
         inbox_hash(&session->inbox),
         parcel_hash(0, &session->outbox),
         hash_task(session),
@@ -114,6 +119,8 @@ void session_free(Session *session)
     liveness_clear(&session->liveness);
     enforcer_clear(&session->enforcer);
     journal_clear(&session->journal);
+    tape_free(session->tape);
+    reflex_forget(session);
     inbox_clear(&session->inbox);
     parcel_clear(&session->outbox);
     moves_clear(&session->grant.reply);

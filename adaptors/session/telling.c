@@ -1,5 +1,6 @@
 /* What a session tells the user. */
-#include "adaptors/session/session.h"
+#include "adaptors/session/reflex.h"
+#include "adaptors/session/tape.h"
 
 static Report report_on(const Session *session, ReportKind kind, const Claim *claim)
 {
@@ -9,9 +10,10 @@ static Report report_on(const Session *session, ReportKind kind, const Claim *cl
                     .other = REPORT_NOBODY};
 }
 
-void session_report(const Session *session, ReportKind kind, const Claim *claim,
+void session_report(Session *session, ReportKind kind, const Claim *claim,
                     const Hindrance *hindrance)
 {
+    tape_note_report(session, kind, claim);
     if (!door_reports(&session->liveness.door, kind))
         return;
 
@@ -47,6 +49,25 @@ bool session_wait(Session *session, const Claim *claim, const Hindrance *hindran
         session_report(session, REPORT_WAITS, claim, hindrance);
     return !lingering && !session->pair->terms.stubborn && claims_size(&session->stakes.holds) &&
            break_any_cycle(session);
+}
+
+Report session_describe_wait(Session *session)
+{
+    const Grant *grant = &session->grant;
+
+    reflex_stand_down(session);
+
+    Report report = door_describe_wait(&session->liveness.door);
+    report.claim_fields = session->pair->fit.server->n_resource_fields;
+    if (session->task == TASK_GRANT && grant->n_covered < grant->claims->len)
+        report.claim = g_array_index(grant->claims, Claim, grant->n_covered);
+    else
+        report.claim = session->work.reach;
+    guard_describe_wait(session->house->guard, session->link, &report);
+    if (!session->outbox.message &&
+        !door_is_owed(session_marking(session), &session->house->desk.moves))
+        report.kind = REPORT_GRANTED;
+    return report;
 }
 
 void session_misfit(Session *session, Side receiver, Utterance message, Misfit misfit)

@@ -103,7 +103,7 @@ static bool admit(Session *session)
 
     if (guard_obstacle(session->house->guard, session->link, &wide, &hindrance))
         return session_wait(session, &wide, &hindrance);
-    guard_admit(session->house->guard, session->link, &wide);
+    stakes_admit(session, &work->reach);
     work->admitted = true;
     session->task = work->tenure == TENURE_LONE ? TASK_ACT : TASK_COVER;
     return true;

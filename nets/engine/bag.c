@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-enum { MOST_ROWS_SCANNED = 8 };
-
+/* The first row of a chain has no previous one, and keeps the complement of its bucket there. So a
+ * row can be unchained or moved without being hashed again. */
 typedef struct {
     int next, previous;
 } Chain;
@@ -17,36 +17,48 @@ struct BagIndex {
     Chain chains[];
 };
 
-static int *bucket_of(const Bag *bag, const BagIndex *index, const truce_value *tuple)
+static int bucket_of(const Bag *bag, const BagIndex *index, const truce_value *tuple)
 {
     uint64_t hash = 0;
 
-    for (unsigned i = 0; i < bag->arity; i++)
-        if (index->fields >> i & 1)
-            hash = value_hash(hash, tuple[i]);
-    return &index->buckets[hash & (uint64_t)(bag->capacity - 1)];
+    for (unsigned fields = index->fields; fields; fields &= fields - 1) {
+        truce_value value = tuple[__builtin_ctz(fields)];
+        hash += G_UNLIKELY(value.kind == TRUCE_STRING) ? value_string_hash(value.string)
+                                                       : (uint64_t)value.integer;
+        hash *= 0x9e3779b97f4a7c15U;
+    }
+    return (int)(hash >> (64 - __builtin_ctz((unsigned)bag->capacity)));
+}
+
+/* Where the number of a row is written down: in its bucket, or in the row before it. */
+static int *link_to(BagIndex *index, Chain chain)
+{
+    return chain.previous < 0 ? &index->buckets[~chain.previous]
+                              : &index->chains[chain.previous].next;
+}
+
+static void place_row(BagIndex *index, int row, Chain chain)
+{
+    index->chains[row] = chain;
+    *link_to(index, chain) = row;
+    if (chain.next != BAG_END)
+        index->chains[chain.next].previous = row;
 }
 
 static void chain_row(const Bag *bag, BagIndex *index, int row)
 {
-    int *bucket = bucket_of(bag, index, bag_row(bag, row));
+    int bucket = bucket_of(bag, index, bag_row(bag, row));
 
-    index->chains[row] = (Chain){*bucket, BAG_END};
-    if (*bucket != BAG_END)
-        index->chains[*bucket].previous = row;
-    *bucket = row;
+    place_row(index, row, (Chain){index->buckets[bucket], ~bucket});
 }
 
-static void unchain_row(const Bag *bag, BagIndex *index, int row)
+static void unchain_row(BagIndex *index, int row)
 {
     Chain chain = index->chains[row];
 
+    *link_to(index, chain) = chain.next;
     if (chain.next != BAG_END)
         index->chains[chain.next].previous = chain.previous;
-    if (chain.previous != BAG_END)
-        index->chains[chain.previous].next = chain.next;
-    else
-        *bucket_of(bag, index, bag_row(bag, row)) = chain.next;
 }
 
 static BagIndex *build_index(Bag *bag, unsigned fields)
@@ -118,7 +130,7 @@ void bag_clear(Bag *bag)
 
 int bag_find_next(Bag *bag, const truce_value *pattern, int row)
 {
-    BagIndex *index = bag->n_rows > MOST_ROWS_SCANNED ? index_for(bag, pattern) : NULL;
+    BagIndex *index = bag->n_rows > BAG_MOST_SCANNED ? index_for(bag, pattern) : NULL;
 
     if (G_LIKELY(!index)) {
         while (++row < bag->n_rows)
@@ -126,15 +138,16 @@ int bag_find_next(Bag *bag, const truce_value *pattern, int row)
                 return row;
         return BAG_END;
     }
-    row = row == BAG_END ? *bucket_of(bag, index, pattern) : index->chains[row].next;
+    row = row == BAG_END ? index->buckets[bucket_of(bag, index, pattern)] : index->chains[row].next;
     while (row != BAG_END && !tuple_matches(bag_row(bag, row), pattern, bag->arity))
         row = index->chains[row].next;
     return row;
 }
 
-static void append_row(Bag *bag, const truce_value *tuple, int64_t count)
+void bag_append(Bag *bag, const truce_value *tuple, int64_t count)
 {
-    if (bag->n_rows == bag->capacity)
+    g_assert(count > 0);
+    if (G_UNLIKELY(bag->n_rows == bag->capacity))
         resize(bag, MAX(2, 2 * bag->capacity));
 
     int row = bag->n_rows++;
@@ -145,15 +158,15 @@ static void append_row(Bag *bag, const truce_value *tuple, int64_t count)
 }
 
 /* The last row takes the place of the one that goes. */
-static void remove_row(Bag *bag, int row)
+void bag_remove(Bag *bag, int row)
 {
     int last = --bag->n_rows;
     truce_value *values = bag->values + (size_t)row * bag->arity;
 
     for (BagIndex *index = bag->indexes; index; index = index->next) {
-        unchain_row(bag, index, row);
+        unchain_row(index, row);
         if (row != last)
-            unchain_row(bag, index, last);
+            place_row(index, row, index->chains[last]);
     }
     tuple_unref(values, bag->arity);
     if (row == last)
@@ -161,23 +174,6 @@ static void remove_row(Bag *bag, int row)
     for (unsigned i = 0; i < bag->arity; i++)
         values[i] = bag_row(bag, last)[i];
     bag->counts[row] = bag->counts[last];
-    for (BagIndex *index = bag->indexes; index; index = index->next)
-        chain_row(bag, index, row);
-}
-
-void bag_add(Bag *bag, const truce_value *tuple, int64_t count)
-{
-    bag->total += count;
-    if (!bag->arity)
-        return;
-
-    int row = bag_find(bag, tuple);
-    if (row == BAG_END) {
-        g_assert(count > 0);
-        append_row(bag, tuple, count);
-    } else if ((bag->counts[row] += count) == 0) {
-        remove_row(bag, row);
-    }
 }
 
 int64_t bag_count(Bag *bag, const truce_value *pattern, int64_t most)

@@ -10,7 +10,7 @@
 
 #include "runtime/value/value.h"
 
-enum { BAG_END = -1 };
+enum { BAG_END = -1, BAG_MOST_SCANNED = 8 };
 
 typedef struct BagIndex BagIndex;
 
@@ -26,9 +26,6 @@ typedef struct {
 void bag_init(Bag *bag, unsigned arity);
 void bag_init_copy(Bag *bag, const Bag *original);
 void bag_clear(Bag *bag);
-
-/* Adds copies of a tuple, or with a negative count removes copies that are there. */
-void bag_add(Bag *bag, const truce_value *tuple, int64_t count);
 
 /* The next row that matches after `row`, or BAG_END. */
 int bag_find_next(Bag *bag, const truce_value *pattern, int row);
@@ -49,4 +46,38 @@ uint64_t bag_hash(const Bag *bag);
 static inline const truce_value *bag_row(const Bag *bag, int row)
 {
     return bag->values + (size_t)row * bag->arity;
+}
+
+/* As bag_find(), but quicker, for a tuple with no wildcard. */
+static inline int bag_find_exact(Bag *bag, const truce_value *tuple)
+{
+    if (G_UNLIKELY(bag->n_rows > BAG_MOST_SCANNED))
+        return bag_find_next(bag, tuple, BAG_END);
+    for (int row = bag->n_rows; row-- > 0;)
+        if (tuple_equal(bag_row(bag, row), tuple, bag->arity))
+            return row;
+    return BAG_END;
+}
+
+/* For bag_add_at() alone. They leave the total as it is. */
+void bag_append(Bag *bag, const truce_value *tuple, int64_t count);
+void bag_remove(Bag *bag, int row);
+
+/* As bag_add(), where the tuple's row is known, or is known to be BAG_END. */
+static inline void bag_add_at(Bag *bag, int row, const truce_value *tuple, int64_t count)
+{
+    bag->total += count;
+    if (row == BAG_END)
+        bag_append(bag, tuple, count);
+    else if ((bag->counts[row] += count) == 0)
+        bag_remove(bag, row);
+}
+
+/* Adds copies of a tuple, or with a negative count removes copies that are there. */
+static inline void bag_add(Bag *bag, const truce_value *tuple, int64_t count)
+{
+    if (bag->arity)
+        bag_add_at(bag, bag_find_exact(bag, tuple), tuple, count);
+    else
+        bag->total += count;
 }

@@ -74,17 +74,6 @@ uint64_t marking_hash(const Marking *marking)
     return hash;
 }
 
-static void apply_change(Marking *marking, const Place *place, const truce_value *token,
-                         int64_t count)
-{
-    if (place_starts_empty(place))
-        marking->unrest += count;
-    if (place->n_fields)
-        bag_add(&marking->bags[place->index], token, count);
-    else
-        marking->bags[place->index].total += count;
-}
-
 void marking_add(Marking *marking, const Place *place, const truce_value *token, int64_t count,
                  Trail *trail)
 {
@@ -96,14 +85,14 @@ void marking_add(Marking *marking, const Place *place, const truce_value *token,
     tuple_copy(copy, token, place->n_fields);
     trail->changes[trail->n_changes++] = (Change){place, count, trail->n_values};
     trail->n_values += place->n_fields;
-    apply_change(marking, place, copy, count);
+    marking_change(marking, place, copy, count);
 }
 
 void marking_rewind(Marking *marking, Trail *trail, unsigned n_changes)
 {
     while (trail->n_changes > n_changes) {
         const Change *change = &trail->changes[--trail->n_changes];
-        apply_change(marking, change->place, trail_token(trail, change), -change->count);
+        marking_change(marking, change->place, trail_token(trail, change), -change->count);
         tuple_unref(trail_token(trail, change), change->place->n_fields);
         trail->n_values = change->at;
     }

@@ -33,6 +33,15 @@ bool marking_equal(Marking *a, Marking *b);
 uint64_t marking_hash(const Marking *marking);
 
 /* Adds tokens, or with a negative count takes tokens that are there. */
+static inline void marking_change(Marking *marking, const Place *place, const truce_value *token,
+                                  int64_t count)
+{
+    if (place_starts_empty(place))
+        marking->unrest += count;
+    bag_add(&marking->bags[place->index], token, count);
+}
+
+/* The same, and records it. */
 void marking_add(Marking *marking, const Place *place, const truce_value *token, int64_t count,
                  Trail *trail);
 

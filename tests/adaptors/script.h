@@ -36,6 +36,14 @@ enum {
     A_WHILE = 10000
 }; /* Microseconds: longer than a client that can be refused is kept waiting. */
 
+static inline Report script_describe_wait(Fixture *fixture, int link)
+{
+    Report report;
+
+    fixture->joint->ops->describe_wait(fixture->joint, link, &report);
+    return report;
+}
+
 /* Makes the adaptor, with links for clients of each kind in turn. */
 static inline Fixture *script_start(Fixture *fixture, int n_links)
 {

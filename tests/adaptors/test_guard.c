@@ -151,6 +151,23 @@ static void test_a_reservation_lapses_when_its_client_stops_asking(void **state 
     client_gets(0, "Lock(0, 0)", "Granted");
 }
 
+static void test_it_can_say_who_waits_for_whom(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Fixture) fixture = script_new("wait_flat", NETS("wait_flat"), 3);
+
+    client_says(0, "Lock(0, 1)");
+    client_says(1, "Lock(2, 2)");
+
+    Report report = script_describe_wait(fixture, 0);
+    assert_int_equal(report.obstacle, OBSTACLE_SERVER);
+    assert_string_equal(report.message.signature->name, "Lock");
+    assert_int_equal(report.claim.fields[1].integer, 1);
+    report = script_describe_wait(fixture, 1);
+    assert_int_equal(report.obstacle, OBSTACLE_TURN);
+    assert_int_equal(report.other, 0);
+    assert_int_equal(script_describe_wait(fixture, 2).kind, REPORT_GRANTED);
+}
+
 static void test_a_waiter_that_leaves_is_forgotten(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Fixture) fixture = script_new("none", NETS("wait_flat"), 3);
@@ -203,6 +220,7 @@ int main(void)
         cmocka_unit_test(test_newcomers_yield_to_a_client_refused_again_and_again),
         cmocka_unit_test(test_a_slow_poller_does_not_starve_either),
         cmocka_unit_test(test_a_reservation_lapses_when_its_client_stops_asking),
+        cmocka_unit_test(test_it_can_say_who_waits_for_whom),
         cmocka_unit_test(test_a_waiter_that_leaves_is_forgotten),
         cmocka_unit_test(test_a_deadlock_that_the_checks_missed_is_reported_and_broken),
     };

@@ -67,6 +67,8 @@ static void test_a_cycle_is_a_deadlock_and_a_long_wait_is_not(void **state G_GNU
     client_says(0, "Lock(1, 1)");
     fixture_pass_time(fixture, 60 * G_USEC_PER_SEC);
     assert_int_equal(fixture->n_faults, 0);
+    assert_int_equal(script_describe_wait(fixture, 0).other, 1);
+    assert_int_equal(script_describe_wait(fixture, 1).kind, REPORT_GRANTED);
     client_says(1, "Lock(0, 0)");
     fixture_pass_time(fixture, G_USEC_PER_SEC);
     assert_int_equal(fixture->reports[REPORT_DEADLOCK], 1);

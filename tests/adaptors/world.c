@@ -3,7 +3,7 @@
 #include "nets/engine/firing.h"
 #include "nets/engine/print.h"
 
-enum { MOVES_EACH = 40, MOST_STEPS = 200000, STORY_TAIL = 2500 };
+enum { MOST_STEPS = 200000 };
 
 int world_roll(World *world, int n)
 {
@@ -127,14 +127,15 @@ static const char *judge_ending(World *world, bool with_deaths)
     return ledger_audit(&world->ledger, world->cells);
 }
 
-static void add_link(World *world, unsigned kind, bool with_deaths)
+static void add_link(World *world, unsigned kind, Cast cast)
 {
     int link = fixture_open(world->fixture, kind);
     Client *client = &world->clients[link];
 
     client->party.marking = marking_new(world->fixture->spec.clients[kind]);
-    client->moves_left = MOVES_EACH;
-    client->dies_in = with_deaths && world_roll(world, 2) ? world_roll(world, MOVES_EACH) : -1;
+    client->moves_left = cast.n_moves;
+    client->dies_in =
+        cast.with_deaths && world_roll(world, 2) ? world_roll(world, cast.n_moves) : -1;
     world->tills[link].party.marking = marking_new(world->fixture->spec.server);
     for (int cell = 0; cell < LEDGER_CELLS; cell++)
         client->known[cell] = world->tills[link].before[cell] = -1;
@@ -147,14 +148,13 @@ static void party_clear(Party *party)
     marking_free(party->marking);
 }
 
-char *world_run(Fixture *fixture, const unsigned *kinds, int n_clients, bool with_deaths)
+const char *world_run(Fixture *fixture, Cast cast, GString *story)
 {
-    g_autoptr(GString) story = g_string_new(NULL);
     World world = {.fixture = fixture, .outsider_cell = -1, .story = story};
 
     ledger_init(&world.ledger);
-    for (int i = 0; i < n_clients; i++)
-        add_link(&world, kinds[i], with_deaths);
+    for (int i = 0; i < cast.n_clients; i++)
+        add_link(&world, cast.kinds[i], cast);
     for (int n = 0; !world.fault && step(&world); n++) {
         if (fixture->n_faults > fixture->reports[REPORT_LEFT])
             world.fault = fixture->reports[REPORT_NO_WAY] ? "the adaptor found no way"
@@ -163,13 +163,11 @@ char *world_run(Fixture *fixture, const unsigned *kinds, int n_clients, bool wit
             world.fault = "livelock";
     }
     if (!world.fault)
-        world.fault = judge_ending(&world, with_deaths);
-    for (int link = 0; link < n_clients; link++) {
+        world.fault = judge_ending(&world, cast.with_deaths);
+    for (int link = 0; link < cast.n_clients; link++) {
         party_clear(&world.clients[link].party);
         party_clear(&world.tills[link].party);
     }
     ledger_clear(&world.ledger);
-    return world.fault ? g_strdup_printf("%s, after:%s", world.fault,
-                                         story->str + story->len - MIN(story->len, STORY_TAIL))
-                       : NULL;
+    return world.fault;
 }

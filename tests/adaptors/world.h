@@ -39,9 +39,16 @@ typedef struct {
     const char *fault;
 } World;
 
-/* Runs a client of each kind given until all have left. Returns what went wrong, with the last
- * messages before it, or NULL. */
-char *world_run(Fixture *fixture, const unsigned *kinds, int n_clients, bool with_deaths);
+typedef struct {
+    const unsigned *kinds;
+    int n_clients;
+    int n_moves; /* For each. */
+    bool with_deaths;
+} Cast;
+
+/* Runs the clients until all have left, and tells every message in `story`. Returns what went
+ * wrong, or NULL. */
+const char *world_run(Fixture *fixture, Cast cast, GString *story);
 
 /* For the parties. Each step returns whether it had anything to do. */
 bool world_step_client(World *world, int link);

@@ -1,0 +1,296 @@
+#include "adaptors/session/reflex.h"
+
+#include "adaptors/session/pad.h"
+#include "adaptors/session/tape.h"
+
+typedef truce_value Focus[NET_MAX_RESOURCE_FIELDS];
+
+static inline void find_focus(const Trigger *trigger, const truce_value *args, Focus focus)
+{
+    memset(focus, 0, sizeof(Focus));
+    for (Grain grain = trigger->grain; grain; grain &= grain - 1)
+        focus[__builtin_ctz(grain)] = args[trigger->focus[__builtin_ctz(grain)]];
+}
+
+static inline Claim find_claim(const Reflex *reflex, Stake stake, const truce_value *said)
+{
+    Claim claim = {.mode = shelf_mode(stake.shelf)};
+
+    for (Grain grain = shelf_grain(stake.shelf); grain; grain &= grain - 1)
+        claim.fields[__builtin_ctz(grain)] = said[reflex->trigger->focus[__builtin_ctz(grain)]];
+    return claim;
+}
+
+static inline truce_value stencil_value(const Reflex *reflex, const Stencil *stencil,
+                                        unsigned field, const truce_value *said)
+{
+    uint8_t source = stencil->sources[field];
+
+    return source < STENCIL_CONSTANT ? said[reflex->trigger->focus[source]]
+                                     : stencil->parcel.args[field];
+}
+
+/* An action and a result cross as they came, in `work`. */
+static inline const truce_value *fill(const Reflex *reflex, const Stencil *stencil,
+                                      const truce_value *said, const truce_value *work,
+                                      truce_value *room)
+{
+    if (reflex->trigger->message->signature->role == TRUCE_ACTION)
+        return work;
+    for (unsigned f = 0; f < stencil->parcel.message->signature->n_fields; f++)
+        room[f] = stencil_value(reflex, stencil, f, said);
+    return room;
+}
+
+static size_t recent_size(const Session *session)
+{
+    return (size_t)RECENT_EXCHANGES * 2 * session->pair->reflexes->widest;
+}
+
+/* The arguments of the client's message in an exchange, and after `widest` the server's. */
+static inline truce_value *recent_args(const Session *session, uint64_t exchange)
+{
+    return session->recent.args + exchange % RECENT_EXCHANGES * 2 * session->pair->reflexes->widest;
+}
+
+static inline void keep_args(truce_value *kept, const Message *message, const truce_value *args)
+{
+    for (unsigned f = message->signature->n_fields; f-- > 0;) {
+        value_unref(kept[f]);
+        kept[f] = value_ref(args[f]);
+    }
+}
+
+static inline void complete(Session *session, const Reflex *reflex, const truce_value *said,
+                            const truce_value *answer)
+{
+    truce_value room[TRUCE_MAX_FIELDS];
+
+    if (reflex->reported.count && !(session_host(session)->muted >> reflex->report & 1)) {
+        Claim claim = find_claim(reflex, reflex->reported, said);
+        session_report(session, reflex->report, &claim, NULL);
+    }
+    if (reflex->release.count) {
+        Claim claim = find_claim(reflex, reflex->release, said);
+        guard_release(session->house->guard, session->link, &claim, reflex->release.count);
+    }
+    if (reflex->reply.parcel.message)
+        session_send(session, SIDE_CLIENT, reflex->reply.parcel.message,
+                     fill(reflex, &reflex->reply, said, answer, room));
+}
+
+static bool get_admitted(Session *session, const Reflex *reflex, const truce_value *said)
+{
+    Claim claim = find_claim(reflex, reflex->admission, said);
+    Hindrance hindrance;
+
+    if (guard_obstacle(session->house->guard, session->link, &claim, &hindrance))
+        return false;
+    guard_admit(session->house->guard, session->link, &claim);
+    return true;
+}
+
+static inline void perform(Session *session, const Reflex *reflex, const truce_value *said)
+{
+    Recent *recent = &session->recent;
+    truce_value room[TRUCE_MAX_FIELDS];
+
+    keep_args(recent_args(session, recent->n), reflex->trigger->message, said);
+    recent->reflexes[recent->n++ % RECENT_EXCHANGES] = reflex;
+    if (reflex->step.parcel.message)
+        session_send(session, SIDE_SERVER, reflex->step.parcel.message,
+                     fill(reflex, &reflex->step, said, said, room));
+    if (!reflex->answer.parcel.message) {
+        complete(session, reflex, said, NULL);
+        return;
+    }
+    session->reflex = reflex;
+    session->calm = false;
+}
+
+bool reflex_hear_client(Session *session, const Message *message, const truce_value *args)
+{
+    Trigger *trigger = &session->pair->reflexes->triggers[message->signature->index];
+    Focus focus;
+    View view;
+
+    find_focus(trigger, args, focus);
+    if (G_UNLIKELY(!trigger->eligible || !pad_view(session, focus, trigger->grain, &view))) {
+        reflex_stand_down(session);
+        return false;
+    }
+    for (uint32_t fields = trigger->inspected; fields; fields &= fields - 1)
+        view.key.details = value_hash(view.key.details, args[__builtin_ctz(fields)]);
+
+    Reflex *reflex = trigger_find(trigger, view.key);
+    if (G_LIKELY(reflex && reflex->works &&
+                 (!reflex->admission.count || get_admitted(session, reflex, args)))) {
+        pad_set(session, &view, reflex->after);
+        perform(session, reflex, args);
+        return true;
+    }
+    reflex_stand_down(session);
+    if (!reflex || !reflex->works)
+        tape_start(session, reflex ? reflex : trigger_add(trigger, view.key), focus);
+    return false;
+}
+
+static inline bool is_awaited(const Reflex *reflex, const Message *message, const truce_value *args,
+                              const truce_value *said)
+{
+    const Stencil *answer = &reflex->answer;
+
+    if (message != answer->parcel.message)
+        return false;
+    for (unsigned f = 0; !answer->bare && f < message->signature->n_fields; f++)
+        if (answer->sources[f] != STENCIL_PAYLOAD &&
+            !value_equal(args[f], stencil_value(reflex, answer, f, said)))
+            return false;
+    return true;
+}
+
+bool reflex_hear_server(Session *session, const Message *message, const truce_value *args)
+{
+    const Reflex *reflex = session->reflex;
+    truce_value *said = recent_args(session, session->recent.n - 1);
+
+    if (G_UNLIKELY(!is_awaited(reflex, message, args, said)))
+        return false;
+    keep_args(said + session->pair->reflexes->widest, message, args);
+    session->reflex = NULL;
+    session->calm = true;
+    complete(session, reflex, said, args);
+    return true;
+}
+
+/* The doors' rings must not seem to run on where there is a gap. */
+static void tell_doors(Session *session, uint64_t end)
+{
+    Door *client = &session->liveness.door;
+    Door *server = &session->enforcer.door;
+    uint64_t first = session->recent.n - MIN(session->recent.n, RECENT_EXCHANGES);
+    truce_value room[TRUCE_MAX_FIELDS];
+
+    if (first)
+        client->n_heard = server->n_heard = 0;
+    for (uint64_t exchange = first; exchange < end; exchange++) {
+        const Reflex *reflex = session->recent.reflexes[exchange % RECENT_EXCHANGES];
+        const truce_value *said = recent_args(session, exchange);
+        const truce_value *answer = said + session->pair->reflexes->widest;
+
+        door_remember(client, reflex->trigger->message->signature, said);
+        if (reflex->step.parcel.message)
+            door_remember(server, reflex->step.parcel.message->signature,
+                          fill(reflex, &reflex->step, said, said, room));
+        if (reflex->answer.parcel.message)
+            door_remember(server, reflex->answer.parcel.message->signature, answer);
+        if (reflex->reply.parcel.message)
+            door_remember(client, reflex->reply.parcel.message->signature,
+                          fill(reflex, &reflex->reply, said, answer, room));
+    }
+    session->recent.n = 0;
+}
+
+/* The reasoning is admitted by the guard a second time, for nothing can be in its way now. */
+static void retrace(Session *session, const Reflex *reflex, const truce_value *args)
+{
+    Marking *server = session->enforcer.door.marking;
+    Moves *step = &session->house->step;
+    truce_value room[TRUCE_MAX_FIELDS];
+
+    moves_truncate(step, 0);
+    firing_find(server, reflex->step.parcel.message, fill(reflex, &reflex->step, args, args, room),
+                step);
+    g_assert(step->n == 1);
+
+    Advice advice = {step, plans_shape(server) + reflex->hoped};
+    session->enforcer.dictated = &advice;
+    session_retrace(session, reflex->trigger->message, args);
+    session->enforcer.dictated = NULL;
+    if (reflex->admission.count) {
+        Claim claim = find_claim(reflex, reflex->admission, args);
+        guard_release(session->house->guard, session->link, &claim, 1);
+    }
+}
+
+void reflex_stand_down(Session *session)
+{
+    const Reflex *reflex = g_steal_pointer(&session->reflex);
+    const truce_value *said = reflex ? recent_args(session, session->recent.n - 1) : NULL;
+    Focus focus;
+    View view;
+
+    if (!reflex && !session->calm)
+        return;
+    session->calm = false;
+    if (reflex) {
+        find_focus(reflex->trigger, said, focus);
+        pad_view(session, focus, reflex->trigger->grain, &view);
+        pad_set(session, &view, reflex->key.focus);
+    }
+    pad_close(session);
+    tell_doors(session, session->recent.n - (reflex != NULL));
+    if (reflex)
+        retrace(session, reflex, said);
+}
+
+static bool is_idle(Session *session)
+{
+    const Enforcer *enforcer = &session->enforcer;
+    const Stakes *stakes = &session->stakes;
+
+    return session->presence == PRESENCE_HERE && !session->house->winding_down &&
+           session->task == TASK_NONE && !session->inbox.n && !session->outbox.message &&
+           !session->undo_due && !enforcer->owed && enforcer->pause == PAUSE_NONE &&
+           !claims_size(&enforcer->loose) && !claims_size(&stakes->ending) &&
+           !claims_size(&stakes->retained) &&
+           !door_is_owed(session_marking(session), &session->house->desk.moves);
+}
+
+void reflex_get_ready(Session *session)
+{
+    session->calm = session->pair->reflexes && is_idle(session) && pad_open(session);
+    if (session->calm && !session->recent.args)
+        session->recent.args = g_new0(truce_value, recent_size(session) + 1);
+    if (session->taping && session->task == TASK_NONE && !session->enforcer.owed)
+        tape_finish(session);
+}
+
+void reflex_init_copy(Session *session, const Session *original)
+{
+    for (unsigned i = 0; i < original->pad.n_notes; i++)
+        tuple_copy(session->pad.notes[i].fields, original->pad.notes[i].fields,
+                   NET_MAX_RESOURCE_FIELDS);
+    if (!original->recent.args)
+        return;
+    session->recent.args = g_new0(truce_value, recent_size(session) + 1);
+    tuple_copy(session->recent.args, original->recent.args, (unsigned)recent_size(session));
+}
+
+uint64_t reflex_hash(const Session *session)
+{
+    const Pad *pad = &session->pad;
+    uint64_t hash = hash_mix(0, pad->common - pad->stored);
+
+    for (const Note *note = pad->notes; note < pad->notes + pad->n_notes; note++) {
+        uint64_t resource = note->grain;
+        for (Grain grain = note->grain; grain; grain &= grain - 1)
+            resource = value_hash(resource, note->fields[__builtin_ctz(grain)]);
+        hash += resource * (note->counts - note->stored);
+    }
+    if (!session->reflex)
+        return hash;
+
+    const truce_signature *said = session->reflex->trigger->message->signature;
+    return tuple_hash(hash_mix(hash, said->index), recent_args(session, session->recent.n - 1),
+                      said->n_fields);
+}
+
+void reflex_forget(Session *session)
+{
+    for (unsigned i = 0; i < session->pad.n_notes; i++)
+        tuple_unref(session->pad.notes[i].fields, NET_MAX_RESOURCE_FIELDS);
+    if (session->recent.args)
+        tuple_unref(session->recent.args, (unsigned)recent_size(session));
+    g_free(session->recent.args);
+}
