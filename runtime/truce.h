@@ -189,6 +189,9 @@ typedef struct {
     void (*destroy)(void *state);
 } truce_component_type;
 
+/* A plugin is a shared library that defines this one table. */
+TRUCE_API extern const truce_component_type truce_plugin;
+
 /* Links. Messages on a link arrive once and in order. No call here runs a handler. */
 
 /* Never blocks. A sender that overfills a mailbox is paused after this handler, until there is
