@@ -1,11 +1,16 @@
 project('truce', 'c',
   version: '0.1.0',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized',
+                    'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')
-add_project_arguments('-D_GNU_SOURCE', '-fvisibility=hidden', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', language: 'c')
+
+# The same objects go into libtruce and into the tests. With these, and -Bsymbolic-functions below,
+# a call within the library is as direct as one within a program.
+add_project_arguments('-fvisibility=hidden', '-fno-semantic-interposition', language: 'c')
 add_project_arguments(
   cc.get_supported_arguments(
     '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
@@ -16,7 +21,7 @@ add_project_arguments(
 
 glib = dependency('glib-2.0', version: '>= 2.74')
 libm = cc.find_library('m', required: false)
-root = include_directories('.')
+root = include_directories('.', 'runtime') # The second is for <truce.h>, as users write it.
 
 # A folder includes only the folders above it.
 subdir('runtime')
@@ -25,9 +30,25 @@ subdir('adaptors')
 subdir('components')
 subdir('controller')
 
-truce = executable('truce', command_sources,
-  c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: controller,
+# The library holds everything, the commands too. So there is one runtime in a process, whether the
+# command or a host has loaded the plugins.
+shared = shared_library('truce',
+  link_whole: [runtime_lib, nets_lib, adaptors_lib, components_lib, controller_lib, cli_lib],
+  link_args: '-Wl,-Bsymbolic-functions',
+  version: meson.project_version(),
+  install: true,
+)
+libtruce = declare_dependency(link_with: shared, include_directories: root)
+
+# The command finds the library from where it lies, so an installed tree can be moved.
+prefix = '$ORIGIN'
+foreach folder : get_option('bindir').split('/')
+  prefix = prefix / '..'
+endforeach
+truce = executable('truce', 'controller/cli/main.c',
+  dependencies: libtruce,
+  install: true,
+  install_rpath: prefix / get_option('libdir'),
 )
 
 subdir('tests')

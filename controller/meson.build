@@ -19,9 +19,13 @@ controller_lib = static_library('controller',
 )
 controller = declare_dependency(link_with: controller_lib, dependencies: [adaptors, components])
 
-command_sources = files(
+cli_lib = static_library('cli',
   'cli/check_command.c',
+  'cli/cli.c',
   'cli/command.c',
-  'cli/main.c',
+  'cli/convert_command.c',
+  'cli/list_command.c',
   'cli/run_command.c',
+  c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: controller,
 )

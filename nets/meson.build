@@ -1,9 +1,17 @@
+format_templates = import('gnome').compile_resources('format_templates',
+  'formats/templates.gresource.xml',
+  source_dir: 'formats/templates',
+  c_name: 'format_templates',
+)
+
 nets_lib = static_library('nets',
   'engine/bag.c',
   'engine/binding.c',
   'engine/firing.c',
   'engine/marking.c',
   'engine/print.c',
+  'formats/c_header.c',
+  'formats/c_names.c',
   'lang/constants.c',
   'lang/declaration.c',
   'lang/draft.c',
@@ -24,6 +32,7 @@ nets_lib = static_library('nets',
   'search/path.c',
   'search/space.c',
   'search/tree.c',
-  dependencies: runtime,
+  format_templates,
+  dependencies: [runtime, dependency('gio-2.0')],
 )
 nets = declare_dependency(link_with: nets_lib, dependencies: runtime)

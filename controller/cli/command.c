@@ -23,6 +23,8 @@ GStrv command_parse(const Command *command, Screen *screen, const GOptionEntry *
 
     if (!g_option_context_parse_strv(context, &words, &error))
         command_misused(command, screen, "%s", error->message);
+    else if (!operands && command->operands[0] == '[')
+        return g_new0(char *, 1);
     else if (!operands)
         command_misused(command, screen, "no file is named");
     else

@@ -19,10 +19,10 @@ struct Command {
     Status (*main)(const Command *command, Screen *screen, char **argv); /* argv[0] is its name. */
 };
 
-extern const Command command_run, command_check;
+extern const Command command_run, command_check, command_convert, command_list;
 
-/* Reads the options, and returns the operands, of which there is at least one. On a mistake it
- * tells the user and returns NULL. `options` may be NULL. */
+/* Reads the options, and returns the operands. There is at least one, unless the command has them
+ * in brackets. On a mistake it tells the user and returns NULL. `options` may be NULL. */
 GStrv command_parse(const Command *command, Screen *screen, const GOptionEntry *options,
                     char **argv);
 
