@@ -83,11 +83,15 @@ static void on_opened(Joint *joint, int link, unsigned kind)
 static void on_message(Joint *joint, int link, Side from, const truce_signature *signature,
                        const truce_value *args)
 {
+    Session *session = session_on(joint, link);
+
     if (from == SIDE_CLIENT)
-        session_hear_client(session_on(joint, link), signature, args);
+        session_hear_client(session, signature, args);
     else
-        session_hear_server(session_on(joint, link), signature, args);
-    after_input(joint, link);
+        session_hear_server(session, signature, args);
+    if (G_UNLIKELY(session->presence == PRESENCE_ENDED || session->house->failed ||
+                   session->house->woken->head))
+        after_input(joint, link);
 }
 
 static void on_checkpoint(Joint *joint, int link, double reward)
@@ -131,7 +135,7 @@ static Adaptor *allocate(const JointOps *ops, Treaty *treaty, Guard *guard)
     *adaptor = (Adaptor){
         .joint = {.ops = ops},
         .treaty = treaty,
-        .house = {.desk = {.joint = &adaptor->joint}, .guard = guard},
+        .house = {.desk = {.joint = &adaptor->joint}, .guard = guard, .woken = guard_woken(guard)},
         .sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_free),
     };
     return adaptor;

@@ -1,7 +1,10 @@
 #include "adaptors/check/protocol.h"
 
 #include "adaptors/check/survey.h"
+#include "adaptors/joint/door.h"
 #include "nets/engine/print.h"
+#include "nets/search/guess.h"
+#include "nets/search/path.h"
 
 static const Transition *transition_of(const Survey *survey, unsigned edge)
 {
@@ -186,13 +189,41 @@ static bool check_rest(Survey *survey, GError **error)
     return true;
 }
 
+static void offer_answers(Quest *quest G_GNUC_UNUSED, Marking *marking,
+                          unsigned phase G_GNUC_UNUSED, Moves *moves)
+{
+    Guess guess = guess_new(GUESS_SMALL, marking);
+
+    door_answers(marking, &guess.sampler, UINT_MAX, moves);
+}
+
+static bool is_silent(Quest *quest G_GNUC_UNUSED, Marking *marking, unsigned phase G_GNUC_UNUSED)
+{
+    g_auto(Moves) scratch = {0};
+
+    return !door_is_owed(marking, &scratch);
+}
+
+/* Replies that crowd a place are not followed by the survey, but they may be the very ones that
+ * have no end. */
+static bool runs_on(Survey *survey, unsigned state)
+{
+    int64_t budget = 1000;
+    Quest quest = {offer_answers, NULL, is_silent, .longest = SPACE_LONGEST, .budget = &budget};
+
+    return survey->space->states[state].crowded &&
+           !signature_from_client(way_in(survey, state)->message->signature) &&
+           path_search(space_marking(survey->space, state), &quest, NULL) != PATH_FOUND &&
+           budget > 0;
+}
+
 static bool check_silence(Survey *survey, GError **error)
 {
     const Space *space = survey->space;
     g_autofree bool *can_stop = survey_sources(survey, DEED_REPLY | DEED_RESULT);
 
     for (unsigned s = 0; s < space->n_states; s++)
-        can_stop[s] = !can_stop[s];
+        can_stop[s] = !can_stop[s] && !runs_on(survey, s);
     survey_spread_back(survey, can_stop, DEED_REQUEST | DEED_ACTION);
     for (unsigned e = 0; e < space->n_edges; e++)
         if (survey->deeds[e] & DEED_REPLY && !can_stop[space->edges[e].from])

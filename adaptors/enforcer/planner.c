@@ -86,8 +86,8 @@ static void offer(Quest *quest, Marking *marking, unsigned phase, Moves *moves)
 /* Taking the same lock again and again leads nowhere, but would keep the search going for ever. */
 static bool piles_up(Marking *marking, const Trail *trail, unsigned first)
 {
-    for (const Change *change = trail->changes + first; change < trail->changes + trail->n_changes;
-         change++) {
+    for (unsigned i = first; i < trail->n_changes; i++) {
+        const Change *change = &trail->changes[i];
         int64_t most = MOST_NESTED * (int64_t)change->place->heaviest_arc;
         if (change->count > 0 && change->place->access.mode != MODE_NONE &&
             bag_count(&marking->bags[change->place->index], trail_token(trail, change), most + 1) >

@@ -171,7 +171,8 @@ static void draw_ticket(Guard *guard, Member *member)
 
 static void hand_in_ticket(Guard *guard, Member *member)
 {
-    stop_reserving(guard, member);
+    if (member->reserving)
+        stop_reserving(guard, member);
     member->ticket = member->overtaker = 0;
     member->setbacks = member->lapses = 0;
 }
@@ -343,6 +344,11 @@ bool guard_find_cycle(const Guard *guard, int link, GArray *waits)
         member = guard_member(guard, member->awaited);
     }
     return false;
+}
+
+const GQueue *guard_woken(const Guard *guard)
+{
+    return &guard->woken;
 }
 
 int guard_next_woken(Guard *guard)

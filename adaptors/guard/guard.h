@@ -64,5 +64,8 @@ void guard_describe_wait(Guard *guard, int link, Report *report);
 /* Appends the Waits of a cycle through the link in which nobody can be refused, if there is one. */
 bool guard_find_cycle(const Guard *guard, int link, GArray *waits);
 
+/* Empty unless guard_next_woken() has somebody, for a caller that looks after every message. */
+const GQueue *guard_woken(const Guard *guard);
+
 /* The next link that should ask again, or REPORT_NOBODY. */
 int guard_next_woken(Guard *guard);

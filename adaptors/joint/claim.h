@@ -29,6 +29,7 @@ static inline Grain claim_grain(const Claim *claim)
 {
     Grain grain = 0;
 
+#pragma GCC unroll 4
     for (unsigned i = 0; i < NET_MAX_RESOURCE_FIELDS; i++)
         grain |= (Grain)!value_is_any(claim->fields[i]) << i;
     return grain;

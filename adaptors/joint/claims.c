@@ -1,20 +1,28 @@
 #include "adaptors/joint/claims.h"
 
-enum { SHELF, OWNER, FIELDS, WIDEST_ROW = FIELDS + NET_MAX_RESOURCE_FIELDS };
+/* The fields come first, so that a grain is also a set of a row's fields. */
+enum { WIDEST_ROW = NET_MAX_RESOURCE_FIELDS + CLAIMS_TAIL };
 
 /* A field that the shelf leaves out is stored as 0, since a row cannot hold a wildcard. */
-static inline void make_row(const Claims *claims, Shelf shelf, const truce_value *fields,
-                            truce_value owner, truce_value *row)
+static inline void make_row(const Claims *claims, Shelf shelf, const truce_value *fields, int owner,
+                            truce_value *row)
 {
-    row[SHELF] = truce_int(shelf);
-    row[OWNER] = owner;
-    for (unsigned i = 0; FIELDS + i < claims->bag.arity; i++)
-        row[FIELDS + i] = shelf_grain(shelf) >> i & 1 ? fields[i] : truce_int(0);
+    unsigned n_fields = claims->bag.arity - CLAIMS_TAIL;
+
+    for (unsigned i = 0; i < n_fields; i++)
+        row[i] = shelf_grain(shelf) >> i & 1 ? fields[i] : truce_int(0);
+    row[n_fields] = truce_int(shelf);
+    row[n_fields + 1] = truce_int(owner);
+}
+
+static inline int next_on_shelf(Claims *claims, Grain grain, const truce_value *row, int after)
+{
+    return bag_find_by(&claims->bag, grain | 1U << (claims->bag.arity - CLAIMS_TAIL), row, after);
 }
 
 void claims_init(Claims *claims, unsigned n_fields)
 {
-    bag_init(&claims->bag, FIELDS + n_fields);
+    bag_init(&claims->bag, n_fields + CLAIMS_TAIL);
     claims->shelves = 0;
 }
 
@@ -32,19 +40,15 @@ void claims_clear(Claims *claims)
 
 /* An exclusive claim seldom has two owners, so the index that finds clashes will do for it, and a
  * large set need not keep up a second one. */
-static inline int find_row(Claims *claims, Shelf shelf, truce_value *row)
+static inline int find_row(Claims *claims, Shelf shelf, int owner, const truce_value *row)
 {
-    Bag *bag = &claims->bag;
-    truce_value owner = row[OWNER];
+    int found = BAG_END;
 
-    if (bag->n_rows <= BAG_MOST_SCANNED || shelf_mode(shelf) == MODE_SHARED)
-        return bag_find_exact(bag, row);
-    row[OWNER] = VALUE_ANY;
-
-    int found = bag_find(bag, row);
-    while (found != BAG_END && claims_owner(claims, found) != owner.integer)
-        found = bag_find_next(bag, row, found);
-    row[OWNER] = owner;
+    if (shelf_mode(shelf) == MODE_SHARED)
+        return bag_find_exact(&claims->bag, row);
+    do
+        found = next_on_shelf(claims, shelf_grain(shelf), row, found);
+    while (found != BAG_END && claims_owner(claims, found) != owner);
     return found;
 }
 
@@ -52,8 +56,8 @@ void claims_add_on(Claims *claims, Shelf shelf, const truce_value *fields, int o
 {
     truce_value row[WIDEST_ROW];
 
-    make_row(claims, shelf, fields, truce_int(owner), row);
-    bag_add_at(&claims->bag, find_row(claims, shelf, row), row, count);
+    make_row(claims, shelf, fields, owner, row);
+    bag_add_at(&claims->bag, find_row(claims, shelf, owner, row), row, count);
     claims->shelves = claims->bag.n_rows ? claims->shelves | 1U << shelf : 0;
 }
 
@@ -70,9 +74,9 @@ int64_t claims_count_on(Claims *claims, Shelf shelf, const truce_value *fields, 
 
     if (!(claims->shelves >> shelf & 1))
         return 0;
-    make_row(claims, shelf, fields, truce_int(owner), row);
+    make_row(claims, shelf, fields, owner, row);
 
-    int found = find_row(claims, shelf, row);
+    int found = find_row(claims, shelf, owner, row);
     return found == BAG_END ? 0 : claims_repeats(claims, found);
 }
 
@@ -95,8 +99,9 @@ bool claims_next_overlap(Claims *claims, const Claim *claim, Mode least, ClaimsC
         cursor->shelf += (unsigned)__builtin_ctz(claims->shelves >> cursor->shelf);
         if (shelf_mode(cursor->shelf) < least)
             continue;
-        make_row(claims, cursor->shelf, claim->fields, VALUE_ANY, pattern);
-        cursor->row = bag_find_next(&claims->bag, pattern, cursor->row);
+        make_row(claims, cursor->shelf, claim->fields, 0, pattern);
+        cursor->row = next_on_shelf(claims, shelf_grain(cursor->shelf) & claim_grain(claim),
+                                    pattern, cursor->row);
         if (cursor->row != BAG_END)
             return true;
     }
@@ -105,12 +110,5 @@ bool claims_next_overlap(Claims *claims, const Claim *claim, Mode least, ClaimsC
 
 Claim claims_get(const Claims *claims, int row)
 {
-    const truce_value *values = bag_row(&claims->bag, row);
-    Shelf shelf = (Shelf)values[SHELF].integer;
-    Claim claim = {.mode = shelf_mode(shelf)};
-
-    for (unsigned i = 0; FIELDS + i < claims->bag.arity; i++)
-        if (shelf_grain(shelf) >> i & 1)
-            claim.fields[i] = values[FIELDS + i];
-    return claim;
+    return shelf_claim(claims_shelf(claims, row), bag_row(&claims->bag, row));
 }

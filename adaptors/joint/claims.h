@@ -6,7 +6,7 @@
 
 /* A grain and a mode, as one small number. */
 typedef unsigned Shelf;
-enum { N_SHELVES = 2U << NET_MAX_RESOURCE_FIELDS };
+enum { N_SHELVES = 2U << NET_MAX_RESOURCE_FIELDS, CLAIMS_TAIL = 2 };
 
 static inline Shelf shelf_of(const Claim *claim)
 {
@@ -23,8 +23,18 @@ static inline Mode shelf_mode(Shelf shelf)
     return shelf & 1 ? MODE_EXCLUSIVE : MODE_SHARED;
 }
 
+/* The claim on that shelf with these fields, or as many of them as the shelf names. */
+static inline Claim shelf_claim(Shelf shelf, const truce_value *fields)
+{
+    Claim claim = {.mode = shelf_mode(shelf)};
+
+    for (Grain grain = shelf_grain(shelf); grain; grain &= grain - 1)
+        claim.fields[__builtin_ctz(grain)] = fields[__builtin_ctz(grain)];
+    return claim;
+}
+
 typedef struct {
-    Bag bag;          /* A row is a shelf, an owner, and the fields. */
+    Bag bag;          /* A row is the fields, and then a tail: the shelf and the owner. */
     uint32_t shelves; /* A bit for each shelf that has been in use since the set was last empty. */
 } Claims;
 
@@ -39,7 +49,7 @@ void claims_init(Claims *claims, unsigned n_fields);
 void claims_init_copy(Claims *claims, const Claims *original);
 void claims_clear(Claims *claims);
 
-/* For the claim of that shelf which has these fields, or as many of them as the shelf names. */
+/* For a shelf_claim(). */
 void claims_add_on(Claims *claims, Shelf shelf, const truce_value *fields, int owner,
                    int64_t count);
 int64_t claims_count_on(Claims *claims, Shelf shelf, const truce_value *fields, int owner);
@@ -78,12 +88,12 @@ Claim claims_get(const Claims *claims, int row);
 
 static inline Shelf claims_shelf(const Claims *claims, int row)
 {
-    return (Shelf)bag_row(&claims->bag, row)[0].integer;
+    return (Shelf)bag_row(&claims->bag, row)[claims->bag.arity - 2].integer;
 }
 
 static inline int claims_owner(const Claims *claims, int row)
 {
-    return (int)bag_row(&claims->bag, row)[1].integer;
+    return (int)bag_row(&claims->bag, row)[claims->bag.arity - 1].integer;
 }
 
 static inline int64_t claims_repeats(const Claims *claims, int row)

@@ -117,6 +117,7 @@ static void set_up_trigger(Trigger *trigger, const Message *message, const Net *
                                       : NULL;
 
     trigger->message = message;
+    trigger->leading = true;
     trigger->eligible =
         signature->role == TRUCE_REQUEST || (twin && twin->n_fields == signature->n_fields);
     memset(trigger->focus, NET_EVERY, sizeof trigger->focus);
@@ -131,7 +132,18 @@ static void set_up_trigger(Trigger *trigger, const Message *message, const Net *
             trigger->eligible = trigger->focus[source] == NET_EVERY;
             trigger->focus[source] = (uint8_t)f;
             trigger->grain |= 1U << source;
+            trigger->leading &= source == f;
         }
+    }
+}
+
+static void measure(Reflexes *reflexes, const truce_protocol *protocol)
+{
+    for (unsigned m = 0; m < protocol->n_signatures; m++) {
+        const truce_signature *signature = &protocol->signatures[m];
+        reflexes->widest = MAX(reflexes->widest, signature->n_fields);
+        for (unsigned f = 0; f < signature->n_fields; f++)
+            reflexes->has_strings |= signature->fields[f].type->kind == TRUCE_STRING;
     }
 }
 
@@ -144,12 +156,10 @@ Reflexes *reflexes_new(const Net *client, const Net *server)
 
     Reflexes *reflexes = g_malloc0(sizeof *reflexes + n_messages * sizeof(Trigger));
     reflexes->n_triggers = n_messages;
-    for (unsigned m = 0; m < n_messages; m++) {
+    for (unsigned m = 0; m < n_messages; m++)
         set_up_trigger(&reflexes->triggers[m], &client->messages[m], server);
-        reflexes->widest = MAX(reflexes->widest, client->protocol.signatures[m].n_fields);
-    }
-    for (unsigned m = 0; m < server->protocol.n_signatures; m++)
-        reflexes->widest = MAX(reflexes->widest, server->protocol.signatures[m].n_fields);
+    measure(reflexes, &client->protocol);
+    measure(reflexes, &server->protocol);
     return reflexes;
 }
 

@@ -78,6 +78,7 @@ struct Trigger {
     bool eligible;
     uint8_t focus[NET_MAX_RESOURCE_FIELDS]; /* Which of its fields, or NET_EVERY. */
     Grain grain;
+    bool leading;       /* They are its first, in order, so its arguments will do for the focus. */
     uint32_t inspected; /* The other fields that either net looks at, a bit for each. */
     unsigned n;
     Reflex **variants;
@@ -91,6 +92,7 @@ typedef struct {
     Lane lanes[REFLEX_MOST_LANES];
 
     unsigned widest; /* The most fields of any message. */
+    bool has_strings;
     unsigned n_triggers;
     Trigger triggers[];
 } Reflexes;

@@ -110,7 +110,8 @@ Note *pad_add_note(Session *session, unsigned grain_number, const truce_value *f
     Note *note = make_room(session, spared);
     note->counts = note->stored = counts;
     note->grain = reflexes->grains[grain_number];
-    tuple_copy(note->fields, focus, NET_MAX_RESOURCE_FIELDS);
+    for (unsigned i = 0; i < NET_MAX_RESOURCE_FIELDS; i++)
+        note->fields[i] = note->grain >> i & 1 ? value_ref(focus[i]) : VALUE_ANY;
     add_unnoted(&session->pad, counts, -1);
     return note;
 }

@@ -5,20 +5,22 @@
 
 typedef truce_value Focus[NET_MAX_RESOURCE_FIELDS];
 
-static inline void find_focus(const Trigger *trigger, const truce_value *args, Focus focus)
+/* Only the fields in the trigger's grain may be read. */
+static inline const truce_value *find_focus(const Trigger *trigger, const truce_value *args,
+                                            Focus room)
 {
-    memset(focus, 0, sizeof(Focus));
+    if (G_LIKELY(trigger->leading))
+        return args;
     for (Grain grain = trigger->grain; grain; grain &= grain - 1)
-        focus[__builtin_ctz(grain)] = args[trigger->focus[__builtin_ctz(grain)]];
+        room[__builtin_ctz(grain)] = args[trigger->focus[__builtin_ctz(grain)]];
+    return room;
 }
 
 static inline Claim find_claim(const Reflex *reflex, Stake stake, const truce_value *said)
 {
-    Claim claim = {.mode = shelf_mode(stake.shelf)};
+    Focus room;
 
-    for (Grain grain = shelf_grain(stake.shelf); grain; grain &= grain - 1)
-        claim.fields[__builtin_ctz(grain)] = said[reflex->trigger->focus[__builtin_ctz(grain)]];
-    return claim;
+    return shelf_claim(stake.shelf, find_focus(reflex->trigger, said, room));
 }
 
 static inline truce_value stencil_value(const Reflex *reflex, const Stencil *stencil,
@@ -53,12 +55,18 @@ static inline truce_value *recent_args(const Session *session, uint64_t exchange
     return session->recent.args + exchange % RECENT_EXCHANGES * 2 * session->pair->reflexes->widest;
 }
 
-static inline void keep_args(truce_value *kept, const Message *message, const truce_value *args)
+static inline void keep_args(const Session *session, truce_value *kept, const Message *message,
+                             const truce_value *args)
 {
-    for (unsigned f = message->signature->n_fields; f-- > 0;) {
-        value_unref(kept[f]);
-        kept[f] = value_ref(args[f]);
+    unsigned n_fields = message->signature->n_fields;
+
+    if (session->pair->reflexes->has_strings) {
+        tuple_unref(kept, n_fields);
+        tuple_copy(kept, args, n_fields);
+        return;
     }
+    for (unsigned f = 0; f < n_fields; f++)
+        kept[f] = args[f];
 }
 
 static inline void complete(Session *session, const Reflex *reflex, const truce_value *said,
@@ -95,7 +103,7 @@ static inline void perform(Session *session, const Reflex *reflex, const truce_v
     Recent *recent = &session->recent;
     truce_value room[TRUCE_MAX_FIELDS];
 
-    keep_args(recent_args(session, recent->n), reflex->trigger->message, said);
+    keep_args(session, recent_args(session, recent->n), reflex->trigger->message, said);
     recent->reflexes[recent->n++ % RECENT_EXCHANGES] = reflex;
     if (reflex->step.parcel.message)
         session_send(session, SIDE_SERVER, reflex->step.parcel.message,
@@ -108,13 +116,14 @@ static inline void perform(Session *session, const Reflex *reflex, const truce_v
     session->calm = false;
 }
 
-bool reflex_hear_client(Session *session, const Message *message, const truce_value *args)
+__attribute__((flatten)) bool reflex_hear_client(Session *session, const Message *message,
+                                                 const truce_value *args)
 {
     Trigger *trigger = &session->pair->reflexes->triggers[message->signature->index];
-    Focus focus;
+    Focus room;
+    const truce_value *focus = find_focus(trigger, args, room);
     View view;
 
-    find_focus(trigger, args, focus);
     if (G_UNLIKELY(!trigger->eligible || !pad_view(session, focus, trigger->grain, &view))) {
         reflex_stand_down(session);
         return false;
@@ -149,14 +158,15 @@ static inline bool is_awaited(const Reflex *reflex, const Message *message, cons
     return true;
 }
 
-bool reflex_hear_server(Session *session, const Message *message, const truce_value *args)
+__attribute__((flatten)) bool reflex_hear_server(Session *session, const Message *message,
+                                                 const truce_value *args)
 {
     const Reflex *reflex = session->reflex;
     truce_value *said = recent_args(session, session->recent.n - 1);
 
     if (G_UNLIKELY(!is_awaited(reflex, message, args, said)))
         return false;
-    keep_args(said + session->pair->reflexes->widest, message, args);
+    keep_args(session, said + session->pair->reflexes->widest, message, args);
     session->reflex = NULL;
     session->calm = true;
     complete(session, reflex, said, args);
@@ -213,19 +223,18 @@ static void retrace(Session *session, const Reflex *reflex, const truce_value *a
     }
 }
 
-void reflex_stand_down(Session *session)
+G_GNUC_NO_INLINE void reflex_stand_down(Session *session)
 {
     const Reflex *reflex = g_steal_pointer(&session->reflex);
     const truce_value *said = reflex ? recent_args(session, session->recent.n - 1) : NULL;
-    Focus focus;
+    Focus room;
     View view;
 
     if (!reflex && !session->calm)
         return;
     session->calm = false;
     if (reflex) {
-        find_focus(reflex->trigger, said, focus);
-        pad_view(session, focus, reflex->trigger->grain, &view);
+        pad_view(session, find_focus(reflex->trigger, said, room), reflex->trigger->grain, &view);
         pad_set(session, &view, reflex->key.focus);
     }
     pad_close(session);

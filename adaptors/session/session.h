@@ -20,7 +20,8 @@
 typedef struct {
     Desk desk;
     Guard *guard;
-    Moves step; /* Scratch, for retracing. */
+    const GQueue *woken; /* The guard's. */
+    Moves step;          /* Scratch, for retracing. */
     bool winding_down;
     bool failed;  /* There has been a fatal fault, so every client is to be sent away, */
     bool cleared; /* and that has been done. */

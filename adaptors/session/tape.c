@@ -107,7 +107,8 @@ void tape_start(Session *session, Reflex *reflex, const truce_value *focus)
         .shape = plans_shape(session->enforcer.door.marking),
         .n_picks = session->liveness.n_picks,
     };
-    tuple_copy(tape->focus.fields, focus, NET_MAX_RESOURCE_FIELDS);
+    tape->focus = shelf_claim(reflex->trigger->grain << 1, focus);
+    tape->focus = claim_copy(&tape->focus);
     count_others(session, reflex->key.focus, tape->others);
     set_witness(session, true);
 }

@@ -2,14 +2,16 @@
 
 #include <string.h>
 
+enum { SPREAD = 4 }; /* Buckets for each row that there is room for. */
+
 /* The first row of a chain has no previous one, and keeps the complement of its bucket there. So a
  * row can be unchained or moved without being hashed again. */
 typedef struct {
     int next, previous;
 } Chain;
 
-/* Rows chained by the hash of some of their fields. It has as many buckets as the bag has room for
- * rows, so it is dropped, to be built again on demand, when the bag grows. */
+/* Rows chained by the hash of some of their fields. It is dropped when the bag grows, to be built
+ * again on demand. */
 struct BagIndex {
     BagIndex *next;
     unsigned fields; /* A bit for each. */
@@ -17,7 +19,7 @@ struct BagIndex {
     Chain chains[];
 };
 
-static int bucket_of(const Bag *bag, const BagIndex *index, const truce_value *tuple)
+static inline int bucket_of(const Bag *bag, const BagIndex *index, const truce_value *tuple)
 {
     uint64_t hash = 0;
 
@@ -27,7 +29,7 @@ static int bucket_of(const Bag *bag, const BagIndex *index, const truce_value *t
                                                        : (uint64_t)value.integer;
         hash *= 0x9e3779b97f4a7c15U;
     }
-    return (int)(hash >> (64 - __builtin_ctz((unsigned)bag->capacity)));
+    return (int)(hash >> (64 - __builtin_ctz((unsigned)bag->capacity * SPREAD)));
 }
 
 /* Where the number of a row is written down: in its bucket, or in the row before it. */
@@ -61,30 +63,25 @@ static void unchain_row(BagIndex *index, int row)
         index->chains[chain.next].previous = chain.previous;
 }
 
-static BagIndex *build_index(Bag *bag, unsigned fields)
+G_GNUC_NO_INLINE static BagIndex *build_index(Bag *bag, unsigned fields)
 {
     size_t capacity = (size_t)bag->capacity;
-    BagIndex *index = g_malloc(sizeof *index + capacity * (sizeof(Chain) + sizeof(int)));
+    BagIndex *index = g_malloc(sizeof *index + capacity * (sizeof(Chain) + SPREAD * sizeof(int)));
 
     *index = (BagIndex){bag->indexes, fields, (int *)(index->chains + capacity)};
-    for (size_t i = 0; i < capacity; i++)
+    for (size_t i = 0; i < capacity * SPREAD; i++)
         index->buckets[i] = BAG_END;
     for (int row = 0; row < bag->n_rows; row++)
         chain_row(bag, index, row);
     return bag->indexes = index;
 }
 
-/* NULL where a scan is as good. */
-static BagIndex *index_for(Bag *bag, const truce_value *pattern)
+static inline BagIndex *index_for(Bag *bag, unsigned fields)
 {
-    unsigned fields = 0;
-
-    for (unsigned i = 0; i < bag->arity; i++)
-        fields |= (unsigned)!value_is_any(pattern[i]) << i;
     for (BagIndex *index = bag->indexes; index; index = index->next)
         if (index->fields == fields)
             return index;
-    return fields ? build_index(bag, fields) : NULL;
+    return build_index(bag, fields);
 }
 
 static void drop_indexes(Bag *bag)
@@ -128,18 +125,28 @@ void bag_clear(Bag *bag)
     bag_init(bag, bag->arity);
 }
 
-int bag_find_next(Bag *bag, const truce_value *pattern, int row)
+static inline bool row_agrees(const Bag *bag, int row, unsigned fields, const truce_value *tuple)
 {
-    BagIndex *index = bag->n_rows > BAG_MOST_SCANNED ? index_for(bag, pattern) : NULL;
+    const truce_value *values = bag_row(bag, row);
 
-    if (G_LIKELY(!index)) {
+    for (; fields; fields &= fields - 1)
+        if (!value_equal(values[__builtin_ctz(fields)], tuple[__builtin_ctz(fields)]))
+            return false;
+    return true;
+}
+
+int bag_find_by(Bag *bag, unsigned fields, const truce_value *tuple, int row)
+{
+    if (bag->n_rows <= BAG_MOST_SCANNED || !fields) {
         while (++row < bag->n_rows)
-            if (tuple_matches(bag_row(bag, row), pattern, bag->arity))
+            if (row_agrees(bag, row, fields, tuple))
                 return row;
         return BAG_END;
     }
-    row = row == BAG_END ? index->buckets[bucket_of(bag, index, pattern)] : index->chains[row].next;
-    while (row != BAG_END && !tuple_matches(bag_row(bag, row), pattern, bag->arity))
+
+    const BagIndex *index = index_for(bag, fields);
+    row = row == BAG_END ? index->buckets[bucket_of(bag, index, tuple)] : index->chains[row].next;
+    while (row != BAG_END && !row_agrees(bag, row, fields, tuple))
         row = index->chains[row].next;
     return row;
 }

@@ -27,8 +27,19 @@ void bag_init(Bag *bag, unsigned arity);
 void bag_init_copy(Bag *bag, const Bag *original);
 void bag_clear(Bag *bag);
 
-/* The next row that matches after `row`, or BAG_END. */
-int bag_find_next(Bag *bag, const truce_value *pattern, int row);
+/* The next row after `row` that agrees with the tuple in these fields, a bit for each; or BAG_END.
+ */
+int bag_find_by(Bag *bag, unsigned fields, const truce_value *tuple, int row);
+
+/* The same, in the fields where a pattern has no wildcard. */
+static inline int bag_find_next(Bag *bag, const truce_value *pattern, int row)
+{
+    unsigned fields = 0;
+
+    for (unsigned i = 0; i < bag->arity; i++)
+        fields |= (unsigned)!value_is_any(pattern[i]) << i;
+    return bag_find_by(bag, fields, pattern, row);
+}
 
 static inline int bag_find(Bag *bag, const truce_value *pattern)
 {
@@ -52,7 +63,7 @@ static inline const truce_value *bag_row(const Bag *bag, int row)
 static inline int bag_find_exact(Bag *bag, const truce_value *tuple)
 {
     if (G_UNLIKELY(bag->n_rows > BAG_MOST_SCANNED))
-        return bag_find_next(bag, tuple, BAG_END);
+        return bag_find_by(bag, (1U << bag->arity) - 1, tuple, BAG_END);
     for (int row = bag->n_rows; row-- > 0;)
         if (tuple_equal(bag_row(bag, row), tuple, bag->arity))
             return row;

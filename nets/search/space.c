@@ -53,8 +53,9 @@ Space *space_explore(const Net *net)
     for (unsigned s = 0; s < states->len; s++) {
         State state = g_array_index(states, State, s);
 
-        state.unknown = !state.crowded && (states->len >= SPACE_MOST_STATES ||
-                                           tree_node(&space->tree, s)->depth >= SPACE_LONGEST);
+        state.unknown =
+            !state.crowded && (states->len >= SPACE_MOST_STATES || edges->len >= SPACE_MOST_EDGES ||
+                               tree_node(&space->tree, s)->depth >= SPACE_LONGEST);
         state.first_edge = edges->len;
         if (!state.crowded && !state.unknown)
             expand(space, s, states, edges);

@@ -4,7 +4,7 @@
 
 #include "nets/search/tree.h"
 
-enum { SPACE_MOST_STATES = 20000, SPACE_LONGEST = 64 };
+enum { SPACE_MOST_STATES = 20000, SPACE_MOST_EDGES = 500000, SPACE_LONGEST = 64 };
 
 typedef struct {
     unsigned from, to;

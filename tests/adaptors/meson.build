@@ -21,3 +21,12 @@ foreach name : ['checks', 'crossing', 'enforcer', 'guard', 'learning', 'monitor'
     timeout: 300,
   )
 endforeach
+
+test('steady',
+  executable('test_steady', 'test_steady.c', 'heap.c',
+    dependencies: fixture,
+    link_args: '-Wl,--wrap=planner_search',
+  ),
+  suite: 'adaptors',
+  timeout: 300,
+)

@@ -40,6 +40,9 @@ static void test_nets_that_get_stuck_are_refused_with_the_way_there(void **state
     assert_unfit("use \"none.l2net\"\nrequest Ask\nAsk: idle -> reading\n", ":3:1",
                  "no action is open");
     assert_unfit("reply Hello\nplace idle = 1\nHello: ?idle ->\n", ":3:1", "without end");
+    assert_unfit(
+        "request Ask\nreply Yes\nplace idle = 1\nplace asked\nAsk: idle -> asked\nYes: -> idle\n",
+        ":6:1", "without end");
 }
 
 static void test_a_counter_with_no_bound_does_not_hang_the_checks(void **state G_GNUC_UNUSED)
