@@ -13,6 +13,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define TRUCE_API __attribute__((visibility("default")))
 
 /* Values */
@@ -37,12 +41,16 @@ typedef struct {
 
 static inline truce_value truce_int(int64_t integer)
 {
-    return (truce_value){.kind = TRUCE_INT, .integer = integer};
+    truce_value value = {TRUCE_INT, {integer}};
+
+    return value;
 }
 
 static inline truce_value truce_bool(bool truth)
 {
-    return (truce_value){.kind = TRUCE_BOOL, .integer = truth};
+    truce_value value = {TRUCE_BOOL, {truth}};
+
+    return value;
 }
 
 /* A member of an enumeration. The name is kept for good, so pass declared names only. */
@@ -245,3 +253,7 @@ TRUCE_API void truce_fail(truce_component *self, const char *format, ...)
 /* Reports a wrong that it has seen. It goes on, but the run counts as faulty. */
 TRUCE_API void truce_complain(truce_component *self, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+#ifdef __cplusplus
+}
+#endif
