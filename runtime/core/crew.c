@@ -46,7 +46,7 @@ void crew_rouse(Runtime *runtime, unsigned number)
 static void dispatch(Worker *from, unsigned to, Letter *letter)
 {
     mailbox_put(&from->runtime->crew->berths[to].inbox, letter);
-    crew_berth(from)->n_sent++;
+    crew_berth(from)->n_crossed++;
     crew_rouse(from->runtime, to);
 }
 
@@ -123,6 +123,7 @@ Component **crew_collect(Worker *worker)
 {
     Mailbox *inbox = &crew_berth(worker)->inbox;
 
+    crew_berth(worker)->n_crossed += mailbox_depth(inbox);
     for (const Letter *letter = inbox->first; letter; letter = letter->next)
         if (letter->kind == LETTER_ARRIVAL)
             adopt(worker, letter->receiver);

@@ -16,7 +16,7 @@ typedef struct {
     Mailbox inbox;       /* Its depth may be read without the lock, as a hint. */
     bool resting;        /* It has run out of work, and has been sent nothing since. */
     pthread_cond_t woke; /* On CLOCK_MONOTONIC. */
-    uint64_t n_sent;     /* Letters from it to others. */
+    uint64_t n_crossed;  /* Letters between it and others. */
 } Berth;
 
 struct Crew {

@@ -6,7 +6,7 @@
  * atomics, and a chain of messages, which never has two ready at once, stays where it is.
  *
  * A component follows its messages. An idle one that is woken by a single message from another
- * worker moves there, unless that would leave work for only one of the two. So a chain that a theft
+ * worker moves there, unless the two are usefully working side by side. So a chain that a theft
  * has split comes together again.
  *
  * The home thread is a worker like the others, but also has the descriptors and the callbacks.
@@ -17,8 +17,8 @@
 #include "runtime/sched/scheduler.h"
 #include "runtime/sched/thread.h"
 
-/* A thief whose work did not pay for waking it, and for the letters that it then had to send to
- * other workers, asks again only after a fast, which doubles each time. In microseconds. */
+/* A worker whose work did not pay for waking it, and for its letters to and from other workers, is
+ * hungry again only after a fast, which doubles each time. In microseconds. */
 enum { WAKING_COST = 50, LETTER_COST = 1, LONGEST_FAST = 4000 };
 
 /* How far past those that cannot move it looks for one that can. */
@@ -32,7 +32,6 @@ typedef struct {
     Worker *worker;
     pthread_t thread;
     bool has_timers; /* When it went to rest. */
-    bool fed;        /* It has been given a share since it last did. */
     int64_t woke_at, fast, hungry_from;
 } Hand;
 
@@ -95,7 +94,6 @@ static bool give_half(Worker *worker, Hand *thief)
             at = &(*at)->next_ready;
         }
     }
-    thief->fed |= gave;
     return gave;
 }
 
@@ -112,20 +110,20 @@ static bool share(Threads *threads, Worker *worker)
     return gave;
 }
 
-/* The sender that a component should join, or NULL. It has just been woken from another worker. */
-static const Component *leader_of(Threads *threads, const Component *component, bool is_busy)
+/* The number of the worker that a component should be with, now that another has woken it. */
+static unsigned best_place(const Threads *threads, const Component *component, bool is_busy)
 {
     const Letter *letter = component->mailbox.first;
+    unsigned here = component->address;
 
     if (!can_move(component) || letter->kind != LETTER_MESSAGE || letter->next)
-        return NULL;
+        return here;
 
     const Component *sender = link_peer(letter->link)->owner;
-    if (sender->address == component->address)
-        return NULL;
+    if (is_resting(&threads->hands[sender->address]) || threads->hands[here].fast)
+        return sender->address;
     /* If all the clients of a pinned one followed it, they could never run side by side. */
-    return is_resting(&threads->hands[sender->address]) || (is_busy && !sender->pinned) ? sender
-                                                                                        : NULL;
+    return is_busy && !sender->pinned ? sender->address : here;
 }
 
 /* With the lock: takes in what has come, and lets go of what belongs elsewhere. */
@@ -135,10 +133,10 @@ static void exchange(Threads *threads, Worker *worker)
     bool is_busy = at != &worker->ready;
 
     while (*at && !threads->runtime->crew->wanted) {
-        const Component *leader = leader_of(threads, *at, is_busy);
+        unsigned place = best_place(threads, *at, is_busy);
 
-        if (leader)
-            crew_hand_over(worker, component_dequeue(worker, at), leader->address);
+        if (place != worker->number)
+            crew_hand_over(worker, component_dequeue(worker, at), place);
         else
             at = &(*at)->next_ready;
     }
@@ -182,13 +180,12 @@ static void go_to_rest(Hand *hand)
     Berth *berth = crew_berth(hand->worker);
     const Clock *clock = &hand->worker->clock;
 
-    if (clock->now - hand->woke_at > WAKING_COST + LETTER_COST * (int64_t)berth->n_sent)
+    if (clock->now - hand->woke_at > WAKING_COST + LETTER_COST * (int64_t)berth->n_crossed)
         hand->fast = 0;
-    else if (hand->fed)
+    else if (berth->n_crossed)
         hand->fast = CLAMP(2 * hand->fast, WAKING_COST, LONGEST_FAST);
-    if (hand->fed || !hand->fast)
+    if (berth->n_crossed || !hand->fast)
         hand->hungry_from = clock->now + hand->fast;
-    hand->fed = false;
     hand->has_timers = clock->n_vital > 0;
     berth->resting = true;
     hungriest(hand->threads);
@@ -199,7 +196,7 @@ static void get_up(Hand *hand)
     Berth *berth = crew_berth(hand->worker);
 
     berth->resting = false;
-    berth->n_sent = 0;
+    berth->n_crossed = 0;
     hand->woke_at = hand->worker->clock.now;
 }
 
