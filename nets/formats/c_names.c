@@ -28,7 +28,8 @@ static bool is_taken(const char *name)
 {
     g_autofree char *word = g_strconcat(" ", name, " ", NULL);
 
-    return strstr(taken, word) || g_str_has_suffix(name, "_t");
+    /* The second is for size_t, int64_t and their like. */
+    return strstr(taken, word) || g_strcmp0(strchr(name, '_'), "_t") == 0;
 }
 
 /* Any name that starts with a capital may be someone's macro. */

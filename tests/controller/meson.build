@@ -5,7 +5,7 @@ foreach name : ['system', 'run', 'view']
 endforeach
 
 # These treat the command as a black box.
-foreach name : ['usage', 'check', 'faults', 'ending', 'terminal', 'examples']
+foreach name : ['usage', 'check', 'faults', 'ending', 'terminal', 'examples', 'convert']
   test(name, python,
     args: ['-B', '-m', 'unittest', '--verbose', 'test_' + name],
     env: {'TRUCE': truce.full_path()},

@@ -44,3 +44,13 @@ class Usage(CommandTest):
         for args in [("\033[2J",), ("run", "\033[2J.ini"), ("run", "--\033[2J")]:
             self.truce(*args, status=2)
             self.assertNotIn("\033", self.err)
+
+    def test_list_shows_types_keys_and_nets(self):
+        self.truce("list")
+        self.assertRegex(self.out, r"(?s)^whiteboard: .* provides builtin:.*width = 32 +from 1 to "
+                                   r"1024.*\nball: .* requires builtin:.*\nline: .*\nflood: ")
+        self.truce("list", "Ball")
+        self.assertNotIn("whiteboard: ", self.out)
+        self.assertRegex(self.out, r"\n +layered +builtin:whiteboard/layered.l2net\n")
+        self.truce("list", "bal", status=2)
+        self.assertIn("did you mean 'ball'?", self.err)
