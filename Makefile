@@ -1,6 +1,7 @@
 # A thin front for meson. Each target first installs the packages that it lacks.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 B ?= runtime
 SANITIZE = -Db_sanitize=address,undefined -Doptimization=1
 FUZZ = $(SANITIZE) -Db_lundef=false -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
@@ -12,11 +13,25 @@ SECONDS = 180
 # $(call compile,FOLDER,OPTIONS,TARGETS)
 compile = { test -f $(1)/build.ninja || meson setup $(1) $(2); } && ninja -C $(1) $(3)
 
-.PHONY: all demo test sanitize races lint bench fuzz clean
+.PHONY: all install distcheck demo test sanitize races lint bench fuzz clean
 
 all:
 	@.ci/install build
 	@$(call compile,$(BUILD),,truce)
+
+# DESTDIR reaches meson through the environment. The library is in PREFIX/lib on every system.
+# After sudo, the build folder goes back to the user.
+install: all
+	@meson configure $(BUILD) --prefix="$(PREFIX)" --libdir=lib >/dev/null
+	@ninja -C $(BUILD) truce
+	@meson install -C $(BUILD) --no-rebuild --quiet
+	@if [ "$$(id -u):$(DESTDIR)$(PREFIX)" = 0:/usr/local ]; then ldconfig; fi
+	@if [ "$$(id -u)" = 0 ] && [ -n "$$SUDO_UID" ]; then chown -R "$$SUDO_UID" $(BUILD); fi
+	@echo "Installed in $(DESTDIR)$(PREFIX)"
+
+distcheck:
+	@.ci/install build test
+	@.ci/distcheck
 
 demo: all
 	@examples/demo.sh $(BUILD)/truce

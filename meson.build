@@ -51,4 +51,27 @@ truce = executable('truce', 'controller/cli/main.c',
   install_rpath: prefix / get_option('libdir'),
 )
 
+install_headers('runtime/truce.h', 'controller/truce-system.h')
+import('pkgconfig').generate(shared,
+  description: 'Components, and adaptors between their locking protocols',
+  variables: {'bindir': '${prefix}' / get_option('bindir')},
+)
+
+data = get_option('datadir')
+install_data('controller/cli/truce.bash',
+  install_dir: data / 'bash-completion/completions',
+  rename: 'truce',
+)
+install_subdir('components/whiteboard/nets',
+  install_dir: data / 'truce/nets/whiteboard',
+  strip_directory: true,
+)
+install_subdir('examples',
+  install_dir: data / 'truce',
+  exclude_files: [ # What trying an example in place leaves behind.
+    'plugin/host', 'plugin/packer.h', 'plugin/packer.so', 'plugin/store.h', 'plugin/store.so',
+  ],
+)
+
+subdir('docs')
 subdir('tests')

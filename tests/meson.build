@@ -6,6 +6,7 @@ subdir('nets')
 subdir('adaptors')
 subdir('components')
 subdir('controller')
+subdir('install')
 subdir('fuzz')
 subdir('bench')
 
