@@ -15,7 +15,11 @@
  */
 #pragma once
 
-#include "truce.h"
+#include <truce.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef struct truce_system truce_system;
 
@@ -95,3 +99,7 @@ TRUCE_API bool truce_system_summary(const truce_system *system, size_t client,
 /* False if no component has that name, such as "board" or "ball#2", or it has nothing to show. */
 TRUCE_API bool truce_system_snapshot(const truce_system *system, const char *name,
                                      truce_snapshot *snapshot);
+
+#ifdef __cplusplus
+}
+#endif

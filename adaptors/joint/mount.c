@@ -5,8 +5,6 @@ enum { PORT_CLIENTS, PORT_SERVER };
 /* The mount's own timer comes first, then N_TIMERS for each link. */
 enum { TIDYING_TIMER, FIRST_LINK_TIMER };
 
-enum { NOT_WAITING = -1 };
-
 /* One side of a client's link. It closes twice, in either order: for the runtime, and for the
  * joint. */
 typedef struct {
@@ -48,6 +46,11 @@ static Guest *guest_on(const Mount *mount, int link)
 static unsigned timer_number(int link, TimerKind timer)
 {
     return FIRST_LINK_TIMER + (unsigned)link * N_TIMERS + timer;
+}
+
+static int64_t read_time(const Mount *mount)
+{
+    return mount->observer.timed ? runtime_read_clock(mount->runtime) : truce_now(mount->self);
 }
 
 static void seat(Mount *mount, Guest *guest)
@@ -99,9 +102,10 @@ static void host_send(JointHost *host, int link, Side to, const truce_signature 
     Mount *mount = (Mount *)host;
     Guest *guest = mount->seats->pdata[link];
 
-    if (to == SIDE_CLIENT && guest->asked_at != NOT_WAITING) {
-        guest->client.waited += truce_now(mount->self) - guest->asked_at;
-        guest->asked_at = NOT_WAITING;
+    if (to == SIDE_CLIENT && guest->asked_at != MOUNT_NOT_WAITING) {
+        guest->client.answers++;
+        guest->client.waited += read_time(mount) - guest->asked_at;
+        guest->asked_at = MOUNT_NOT_WAITING;
     }
     if (guest->doors[to].end)
         truce_send(guest->doors[to].end, signature, args);
@@ -264,7 +268,7 @@ static void on_message(void *state, truce_link *end, const truce_signature *sign
     Side from = side_of(end);
 
     if (from == SIDE_CLIENT)
-        guest->asked_at = truce_now(mount->self);
+        guest->asked_at = read_time(mount);
     mount->joint->ops->message(mount->joint, guest->link, from, signature, args);
 }
 
@@ -378,7 +382,7 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
     *guest = (Guest){
         .client = {.component = client.component, .kind = kind, .gone = too_late},
         .link = REPORT_NOBODY,
-        .asked_at = NOT_WAITING,
+        .asked_at = MOUNT_NOT_WAITING,
     };
     g_ptr_array_add(mount->guests, guest);
     if (!too_late) {
@@ -433,6 +437,22 @@ const MountClient *mount_client_on(const Mount *mount, int link)
     const Guest *guest = guest_on(mount, link);
 
     return guest ? &guest->client : NULL;
+}
+
+int64_t mount_waiting_since(const MountClient *client)
+{
+    const Guest *guest = (const Guest *)client;
+
+    return guest->doors[SIDE_CLIENT].heeded ? guest->asked_at : MOUNT_NOT_WAITING;
+}
+
+bool mount_describe_wait(Mount *mount, const MountClient *client, Report *report)
+{
+    if (mount_waiting_since(client) == MOUNT_NOT_WAITING ||
+        component_outcome(mount->self) != OUTCOME_RUNNING)
+        return false;
+    mount->joint->ops->describe_wait(mount->joint, ((const Guest *)client)->link, report);
+    return report->kind == REPORT_WAITS;
 }
 
 bool mount_is_empty(const Mount *mount)

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t checkpoints;
     double reward;     /* The sum over its checkpoints. */
     uint64_t refusals; /* Reports of REPORT_REFUSED. */
+    uint64_t answers;  /* To its requests and actions, with the refusals. */
     int64_t waited;    /* Microseconds, from each latest request or action to the next answer. */
     bool gone;         /* Both sides of its link are closed, and both peers have seen that. */
 } MountClient;
@@ -32,6 +33,7 @@ typedef struct {
     void (*emptied)(void *data, Mount *mount); /* After left(), when no other client remains. */
     void *data;
     uint32_t muted; /* A bit for each routine ReportKind that report() does not want. */
+    bool timed; /* Whether `waited` is to count waits too short for truce_now(), at some cost. */
 } MountObserver;
 
 typedef struct {
@@ -59,6 +61,14 @@ const MountClient *mount_client(const Mount *mount, unsigned position);
 
 /* The client that has a link number of the joint's, as in a report, or NULL. */
 const MountClient *mount_client_on(const Mount *mount, int link);
+
+/* When the client last spoke, if it has heard nothing since, and otherwise MOUNT_NOT_WAITING. */
+enum { MOUNT_NOT_WAITING = -1 };
+int64_t mount_waiting_since(const MountClient *client);
+
+/* Whether the client is owed an answer. If so, the report is as the joint's describe_wait() says.
+ */
+bool mount_describe_wait(Mount *mount, const MountClient *client, Report *report);
 
 /* Whether every client is gone. The server has then received all that there is for it. */
 bool mount_is_empty(const Mount *mount);

@@ -1,7 +1,9 @@
-/* `truce run`: a run with a view, a time limit, and the signals of a terminal. */
+/* `truce run`: a host with a view, and the signals of a terminal. */
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "controller/cli/command.h"
+#include "controller/embed/host.h"
 #include "controller/view/view.h"
 #include "runtime/core/settings.h"
 
@@ -10,15 +12,46 @@ enum { NO_LIMIT = -1 };
 /* timeout(1) signals a process and then its group. That is one interrupt, not an impatient two. */
 enum { ECHO_MICROSECONDS = 50 * 1000 };
 
+enum { RECOVERY_MICROSECONDS = G_USEC_PER_SEC / 4 };
+
 typedef struct {
     Run *run;
     Screen *screen;
     int64_t deaf_until;
+    Alarm *recovery;
+    bool brittle;                /* A signal is caught only once. */
+    struct sigaction actions[2]; /* For SIGINT and SIGTERM, as they are otherwise. */
 } Console;
 
-static void on_time_up(void *run)
+/* Signals are obeyed between handlers, so one that never returns would leave no way to end the run.
+ * While that is to be feared, a second signal has its usual, fatal effect. */
+static void make_brittle(Console *console, bool brittle)
 {
-    run_stop(run);
+    static const int signals[] = {SIGINT, SIGTERM};
+
+    for (unsigned i = 0; brittle != console->brittle && i < G_N_ELEMENTS(signals); i++) {
+        if (brittle)
+            sigaction(signals[i], NULL, &console->actions[i]);
+
+        struct sigaction action = console->actions[i];
+        action.sa_flags |= brittle ? (int)SA_RESETHAND : 0;
+        sigaction(signals[i], &action, NULL);
+    }
+    console->brittle = brittle;
+}
+
+static void on_overdue(void *console, G_GNUC_UNUSED const Event *event)
+{
+    make_brittle(console, true);
+}
+
+/* With one thread, that an alarm rings shows that the handler has returned. */
+static void on_recovery(void *data)
+{
+    Console *console = data;
+
+    make_brittle(console, false);
+    alarm_set(console->recovery, RECOVERY_MICROSECONDS);
 }
 
 static void on_signal(void *data, int signal)
@@ -55,25 +88,50 @@ static void watch_signals(Runtime *runtime, Console *console)
         runtime_watch_signal(runtime, SIGTSTP, on_signal, console);
 }
 
+static void watch_handlers(const Graph *graph, Console *console)
+{
+    runtime_add_sink(graph->runtime, EVENT_BIT(EVENT_OVERDUE), on_overdue, console);
+    if (graph->options.scheduler == SCHEDULER_SEEDED) {
+        make_brittle(console, true); /* On virtual time, no handler is ever overdue. */
+    } else if (graph->options.scheduler == SCHEDULER_SINGLE) {
+        console->recovery = runtime_add_alarm(graph->runtime, on_recovery, console);
+        alarm_set(console->recovery, RECOVERY_MICROSECONDS);
+    }
+}
+
+/* Each program takes two descriptors. Programs inherit the limit, and some do work in proportion to
+ * it, so it is raised no further than is needed. */
+static void make_room_for(unsigned n_programs)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || 4 * (rlim_t)n_programs < limit.rlim_cur)
+        return;
+    limit.rlim_cur = MIN(limit.rlim_cur + 2 * (rlim_t)n_programs, limit.rlim_max);
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 static Status run_system(Screen *screen, const char *path, int64_t limit)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(System) system = command_load_system(path, &error);
-    g_autoptr(Run) run = system ? run_new(system, SCHEDULER_SINGLE, &error) : NULL;
-    if (!run)
-        return command_refuse(screen, error);
+    g_autoptr(truce_system) system = truce_system_new(NULL);
+    if (!truce_system_load(system, path))
+        return command_refuse(screen, host_error(system));
 
-    Runtime *runtime = run_graph(run)->runtime;
-    g_autoptr(View) view = view_new(run, screen);
-    Console console = {.run = run, .screen = screen};
+    Console console = {.run = host_run(system), .screen = screen};
+    const Graph *graph = run_graph(console.run);
 
-    watch_signals(runtime, &console);
+    make_room_for(system_count_programs(graph->system));
+    watch_signals(graph->runtime, &console);
+    watch_handlers(graph, &console);
     if (limit != NO_LIMIT)
-        alarm_set(runtime_add_alarm(runtime, on_time_up, run), limit);
-    if (!run_to_end(run, &error))
-        return command_refuse(screen, error);
+        truce_system_stop_after(system, limit);
+
+    g_autoptr(View) view = view_new(console.run, screen);
+    truce_status status = truce_system_run(system);
+    if (status == TRUCE_REFUSED)
+        return command_refuse(screen, host_error(system));
     view_conclude(view);
-    return run_is_faulty(run) ? STATUS_FAULT : STATUS_WELL;
+    return status == TRUCE_FAULT ? STATUS_FAULT : STATUS_WELL;
 }
 
 static Status run_main(const Command *command, Screen *screen, char **argv)

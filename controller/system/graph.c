@@ -51,6 +51,11 @@ static void junction_free(void *data)
     g_free(junction);
 }
 
+static Joint *make_joint(const Junction *junction, GError **error)
+{
+    return (junction->section->adapts ? adaptor_new : monitor_new)(junction->spec, error);
+}
+
 static bool add_junction(Graph *graph, const SystemJoint *section, GError **error)
 {
     Junction *junction = g_new(Junction, 1);
@@ -61,7 +66,7 @@ static bool add_junction(Graph *graph, const SystemJoint *section, GError **erro
         .spec = graph_joint_spec(section),
     };
     g_ptr_array_add(graph->junctions, junction);
-    junction->joint = (section->adapts ? adaptor_new : monitor_new)(junction->spec, error);
+    junction->joint = make_joint(junction, error);
     return junction->joint != NULL;
 }
 
@@ -73,6 +78,7 @@ Graph *graph_new(const System *system, const RuntimeOptions *options, GError **e
     g_autoptr(Graph) graph = g_new(Graph, 1);
     *graph = (Graph){
         .system = system,
+        .options = *options,
         .runtime = runtime_new(options),
         .instances = g_ptr_array_new_with_free_func(instance_free),
         .junctions = g_ptr_array_new_with_free_func(junction_free),
@@ -96,6 +102,8 @@ static Instance *add_instance(Graph *graph, char *name)
 {
     Instance *instance = g_new0(Instance, 1);
 
+    instance->graph = graph;
+    instance->position = graph->instances->len;
     instance->name = name;
     instance->seats = g_array_new(false, false, sizeof(Seat));
     g_ptr_array_add(graph->instances, instance);
@@ -131,19 +139,26 @@ static truce_component *spawn_program(Graph *graph, const SystemComponent *secti
     return component;
 }
 
+static truce_component *spawn(Instance *instance, unsigned index, GError **error)
+{
+    const SystemComponent *section = instance->section;
+    Identity identity = {.name = section->name, .index = index, .tag = instance};
+
+    if (section->program)
+        return spawn_program(instance->graph, section, identity, error);
+    return runtime_spawn(instance->graph->runtime, section->type, section->settings, identity);
+}
+
 static bool start_copy(Graph *graph, const SystemComponent *section, unsigned index, GError **error)
 {
     char *name = section->count > 1 ? g_strdup_printf("%s#%u", section->name, index + 1)
                                     : g_strdup(section->name);
     Instance *instance = add_instance(graph, name);
-    Identity identity = {.name = section->name, .index = index, .tag = instance};
 
     instance->section = section;
     for (unsigned i = 0; i < section->ports->len; i++)
         instance->serves |= ((const SystemPort *)section->ports->pdata[i])->provides;
-    instance->component =
-        section->type ? runtime_spawn(graph->runtime, section->type, section->settings, identity)
-                      : spawn_program(graph, section, identity, error);
+    instance->component = spawn(instance, index, error);
     return instance->component != NULL;
 }
 
@@ -152,32 +167,50 @@ static const truce_protocol *port_protocol(const SystemPort *port)
     return port->net ? &port->net->protocol : NULL;
 }
 
+static Endpoint server_end(const Junction *junction)
+{
+    return (Endpoint){junction->server->component, junction->section->server->index};
+}
+
+static void mount_joint_of(const Graph *graph, Junction *junction)
+{
+    MountSpec spec = {
+        .identity = {.name = junction->section->name, .tag = junction->host},
+        .joint = junction->joint,
+        .server = server_end(junction),
+        .protocol = port_protocol(junction->section->server),
+        .observer = graph->observer,
+    };
+
+    junction->mount = mount_spawn(graph->runtime, &spec);
+    junction->host->component = mount_component(junction->mount);
+    junction->winding_down = junction->halted = false;
+}
+
+static void take_seat(const Instance *instance, Seat *seat)
+{
+    const SystemPort *port = seat->junction->section->clients->pdata[seat->kind];
+    Endpoint end = {instance->component, port->index};
+
+    seat->client = mount_add_client(seat->junction->mount, end, seat->kind, port_protocol(port));
+}
+
 /* `first` has, for each section, the position of its first copy among the instances. */
-static void start_junction(Graph *graph, Junction *junction, const unsigned *first,
-                           const MountObserver *observer)
+static void start_junction(Graph *graph, Junction *junction, const unsigned *first)
 {
     const SystemJoint *section = junction->section;
-    Instance *host = add_instance(graph, g_strdup(section->name));
 
-    host->junction = junction;
+    junction->host = add_instance(graph, g_strdup(section->name));
+    junction->host->junction = junction;
     junction->server = graph->instances->pdata[first[section->server->component->index]];
-    MountSpec spec = {
-        .identity = {.name = section->name, .tag = host},
-        .joint = junction->joint,
-        .server = {junction->server->component, section->server->index},
-        .protocol = port_protocol(section->server),
-        .observer = *observer,
-    };
-    junction->mount = mount_spawn(graph->runtime, &spec);
-    host->component = mount_component(junction->mount);
+    mount_joint_of(graph, junction);
 
     for (unsigned kind = 0; kind < section->clients->len; kind++) {
         const SystemPort *port = section->clients->pdata[kind];
         for (unsigned copy = 0; copy < port->component->count; copy++) {
             Instance *instance = graph->instances->pdata[first[port->component->index] + copy];
-            Endpoint end = {instance->component, port->index};
-            Seat seat = {junction,
-                         mount_add_client(junction->mount, end, kind, port_protocol(port))};
+            Seat seat = {junction, kind};
+            take_seat(instance, &seat);
             g_array_append_val(instance->seats, seat);
         }
     }
@@ -188,6 +221,7 @@ bool graph_start(Graph *graph, const MountObserver *observer, GError **error)
     const GPtrArray *sections = graph->system->components;
     g_autofree unsigned *first = g_new0(unsigned, sections->len);
 
+    graph->observer = *observer;
     for (unsigned i = 0; i < sections->len; i++) {
         const SystemComponent *section = sections->pdata[i];
         first[i] = graph->instances->len;
@@ -196,6 +230,54 @@ bool graph_start(Graph *graph, const MountObserver *observer, GError **error)
                 return false;
     }
     for (unsigned i = 0; i < graph->junctions->len; i++)
-        start_junction(graph, graph->junctions->pdata[i], first, observer);
+        start_junction(graph, graph->junctions->pdata[i], first);
     return true;
+}
+
+/* Further lives */
+
+static void renew(const Graph *graph, Junction *junction)
+{
+    junction->joint = make_joint(junction, NULL);
+    g_assert(junction->joint); /* The same spec has made one before. */
+    mount_joint_of(graph, junction);
+}
+
+bool graph_restart(Instance *instance, GError **error)
+{
+    bool was_lost = instance->lost;
+
+    /* First, since it can be lost again as it is created. */
+    instance->lost = false;
+    truce_component *fresh = spawn(instance, component_identity(instance->component).index, error);
+    if (!fresh) {
+        instance->lost = was_lost;
+        return false;
+    }
+    instance->past = instance_score(instance);
+    instance->restarts++;
+    instance->component = fresh;
+    instance->cut_off = instance->erred = instance->orphaned = false;
+    for (unsigned i = 0; i < instance->seats->len; i++) {
+        Seat *seat = instance_seat(instance, i);
+        if (seat->junction->halted)
+            renew(instance->graph, seat->junction);
+        take_seat(instance, seat);
+    }
+    return true;
+}
+
+Score instance_score(const Instance *instance)
+{
+    Score score = instance->past;
+
+    for (unsigned i = 0; i < instance->seats->len; i++) {
+        const MountClient *client = instance_seat(instance, i)->client;
+        /* Every joint of a client hears the same checkpoints. */
+        score.checkpoints += i == 0 ? client->checkpoints : 0;
+        score.reward += i == 0 ? client->reward : 0;
+        score.refusals += client->refusals;
+        score.waited += client->waited;
+    }
+    return score;
 }

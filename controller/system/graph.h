@@ -9,18 +9,37 @@ typedef struct Junction Junction;
 /* A client's place at a joint. */
 typedef struct {
     Junction *junction;
-    const MountClient *client;
+    unsigned kind;
+    const MountClient *client; /* In its present life. */
 } Seat;
 
-/* One component of the runtime, and its tag there. */
+/* What a client has done at its joints. */
 typedef struct {
+    uint64_t checkpoints, refusals;
+    double reward;
+    int64_t waited;
+} Score;
+
+typedef struct Graph Graph;
+
+/* One component of the runtime, or several in turn if it is restarted. It is their tag there. */
+typedef struct {
+    Graph *graph;
+    unsigned position;              /* Among the instances. */
     char *name;                     /* With its number, as in ball#2, if it has copies. */
     const SystemComponent *section; /* NULL for a mount, */
     Junction *junction;             /* which has this instead. */
     truce_component *component;
     GArray *seats; /* Of Seat. */
     bool serves;
-    bool cut_off; /* Truce did not wait for it to come to rest. */
+    uint64_t restarts;
+    Score past; /* Of its earlier lives. */
+
+    /* Of its present life. */
+    bool cut_off;  /* Truce did not wait for it to come to rest. */
+    bool erred;    /* A joint has found fault with it. */
+    bool orphaned; /* It was cut off because a server of its was lost. */
+    bool lost;     /* It is a server, and went while it was wanted. */
 } Instance;
 
 /* A joint at work. */
@@ -30,23 +49,32 @@ struct Junction {
     JointSpec *spec;
     Joint *joint; /* The mount's, once there is one. */
     Mount *mount;
+    Instance *host; /* Of the mount. */
     Instance *server;
+    unsigned n_supervised; /* Its clients that may yet be restarted. */
     bool winding_down;
-    bool halted; /* By a fault that it cannot survive. */
+    bool halted; /* By a fault that it cannot survive. Only a fresh joint can take its place. */
 };
 
-typedef struct {
+struct Graph {
     const System *system;
+    RuntimeOptions options;
     Runtime *runtime;
+    MountObserver observer;
+    void *owner;          /* Left to whoever has the graph. */
     GPtrArray *instances; /* Of Instance: the copies of each section in order, then the mounts. */
     GPtrArray *junctions; /* Of Junction, as written. */
-} Graph;
+};
 
 /* Checks every net and makes every joint, but starts nothing. The system must outlive the graph. */
 Graph *graph_new(const System *system, const RuntimeOptions *options, GError **error);
 
 /* Starts the components and links them. Fails if a program cannot be started. */
 bool graph_start(Graph *graph, const MountObserver *observer, GError **error);
+
+/* Starts another life of an instance that has ended and left its joints. Each of those that was
+ * halted must have ended, and is made afresh. Fails if a program cannot be started. */
+bool graph_restart(Instance *instance, GError **error);
 
 /* Kills any program that still runs. */
 void graph_free(Graph *graph);
@@ -55,6 +83,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 /* The parts of graph_new(), for one who only wants to ask. Free a spec with g_free(). */
 bool graph_check_nets(const System *system, GError **error);
 JointSpec *graph_joint_spec(const SystemJoint *section);
+
+/* Over all its lives. */
+Score instance_score(const Instance *instance);
+
+static inline Seat *instance_seat(const Instance *instance, unsigned position)
+{
+    return &g_array_index(instance->seats, Seat, position);
+}
+
+static inline bool instance_is_running(const Instance *instance)
+{
+    return component_outcome(instance->component) == OUTCOME_RUNNING;
+}
 
 static inline Instance *instance_of(const truce_component *component)
 {

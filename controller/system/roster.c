@@ -1,15 +1,15 @@
 #include "controller/system/roster.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "controller/system/executable.h"
+#include "controller/system/keys.h"
+#include "controller/system/plugin.h"
 #include "nets/lang/path.h"
 #include "nets/lang/spelling.h"
 #include "runtime/core/settings.h"
 
-/* The keys that say what a component is. It has exactly one of them. */
-static const char *const origins[] = {"type", "command", "plugin", "listen", "connect", NULL};
+static const char *const origins[] = {KEYS_OF_ORIGIN, NULL};
 
 static void component_free(void *data)
 {
@@ -28,7 +28,7 @@ Roster roster_new(System *system, const SystemCatalog *catalog)
     return (Roster){
         .system = system,
         .catalog = catalog,
-        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+        .by_name = g_tree_new((GCompareFunc)strcmp),
         .sections = g_ptr_array_new(),
         .nets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
@@ -36,7 +36,7 @@ Roster roster_new(System *system, const SystemCatalog *catalog)
 
 void roster_clear(Roster *roster)
 {
-    g_hash_table_unref(roster->by_name);
+    g_tree_unref(roster->by_name);
     g_ptr_array_unref(roster->sections);
     g_hash_table_unref(roster->nets);
 }
@@ -91,6 +91,14 @@ static bool names_a_net(const Entry *entry)
            g_str_equal(entry->key, "provides") || entry_suffix(entry, "provides");
 }
 
+static bool read_net(Roster *roster, SystemPort *port, const Entry *entry, GError **error)
+{
+    if (!*entry->text)
+        return location_error(error, entry->value.where, "the name of the file is empty");
+    return (port->net = load_net(roster, entry->text, entry->value.where, error));
+}
+
+/* Where the entry declares the port. */
 static bool read_port(Roster *roster, SystemComponent *component, const Entry *entry,
                       GError **error)
 {
@@ -108,11 +116,35 @@ static bool read_port(Roster *roster, SystemComponent *component, const Entry *e
     if (component->ports->len == TRUCE_MAX_PORTS)
         return location_error(error, entry->where, "there are more ports than the limit of %d",
                               TRUCE_MAX_PORTS);
-    if (!*entry->text)
-        return location_error(error, entry->value.where, "the name of the file is empty");
+    return read_net(roster, roster_add_port(roster, component, name, provides, entry->where), entry,
+                    error);
+}
 
-    SystemPort *port = roster_add_port(roster, component, name, provides, entry->where);
-    return (port->net = load_net(roster, entry->text, entry->value.where, error));
+/* Where the component's type has declared it. The only port of its direction need not be named. */
+static bool read_port_of_type(Roster *roster, const SystemComponent *component, const Entry *entry,
+                              GError **error)
+{
+    g_autoptr(GString) keys = g_string_new(NULL);
+    SystemPort *meant = NULL;
+    unsigned n_meant = 0;
+
+    for (unsigned i = 0; i < component->ports->len; i++) {
+        SystemPort *port = component->ports->pdata[i];
+        const char *family = port->provides ? "provides" : "requires";
+        g_autofree char *key = g_strjoin(".", family, port->name, NULL);
+
+        g_string_append_printf(keys, "%s%s", i ? " or " : "; write ", key);
+        if (g_str_equal(entry->key, key) || g_str_equal(entry->key, family)) {
+            meant = port;
+            n_meant++;
+        }
+    }
+    if (!meant || n_meant > 1)
+        return location_error(error, entry->where, "a %s has %s for '%s'%s", component->type->name,
+                              meant ? "several ports" : "no port", entry->key, keys->str);
+    if (meant->net)
+        return location_error(error, entry->where, "port '%s' already has a net", meant->name);
+    return read_net(roster, meant, entry, error);
 }
 
 /* Programs */
@@ -121,7 +153,8 @@ static bool read_program(Roster *roster, SystemComponent *component, const Secti
                          GError **error)
 {
     static const char *const keys[] = {
-        "command", "count", "requires", "provides", "requires.PORT", "provides.PORT", NULL,
+        "command",       KEYS_OF_ANY_COMPONENT, "requires", "provides",
+        "requires.PORT", "provides.PORT",       NULL,
     };
 
     for (unsigned i = 0; i < section->entries->len; i++) {
@@ -132,7 +165,7 @@ static bool read_program(Roster *roster, SystemComponent *component, const Secti
         else if (g_str_equal(entry->key, "command"))
             good = executable_find(entry, roster->system->folder, &component->argv,
                                    &component->program, error);
-        else if (!g_str_equal(entry->key, "count"))
+        else if (!g_strv_contains(keys, entry->key))
             good = entry_refuse(entry, keys, error);
         if (!good)
             return false;
@@ -140,105 +173,113 @@ static bool read_program(Roster *roster, SystemComponent *component, const Secti
     return true;
 }
 
-/* Built-in components */
+/* Components of a type. One that is not built in is `foreign`, and may be given its nets. */
 
-static bool refuse_among(const Entry *entry, const char *const *choices, GError **error)
+static const truce_component_type *find_among(const truce_component_type *const *types,
+                                              const char *name, GPtrArray *others)
 {
-    g_autofree char *list = g_strjoinv(", ", (char **)choices);
-    g_autofree char *advice = g_strconcat("choose from ", list, NULL);
-    Spelling spelling = {.word = entry->text};
-
-    spelling_offer_all(&spelling, choices);
-    return spelling_error(error, entry->value.where, &spelling, advice, "unknown %s '%s'",
-                          entry->key, entry->text);
-}
-
-static const truce_component_type *find_type(const Roster *roster, const Entry *entry,
-                                             GError **error)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-
-    for (const truce_component_type *const *type = roster->catalog->types; *type; type++) {
-        if (!g_ascii_strcasecmp((*type)->name, entry->text))
-            return *type;
-        g_ptr_array_add(names, (void *)(*type)->name);
+    for (; types && *types; types++) {
+        if (!g_ascii_strcasecmp((*types)->name, name))
+            return *types;
+        g_ptr_array_add(others, (void *)(*types)->name);
     }
-    g_ptr_array_add(names, NULL);
-    refuse_among(entry, (const char *const *)names->pdata, error);
     return NULL;
 }
 
-static bool refuse_setting(const truce_key *key, const Entry *entry, GError **error)
+static const truce_component_type *find_type(const Roster *roster, const Entry *origin,
+                                             bool *foreign, GError **error)
 {
-    Location where = entry->value.where;
+    *foreign = true;
+    if (g_str_equal(origin->key, "plugin"))
+        return plugin_load(origin, roster->system->folder, error);
 
-    if (key->kind == TRUCE_KEY_CHOICE)
-        return refuse_among(entry, key->choices, error);
-    if (key->kind == TRUCE_KEY_BOOL)
-        return location_error(error, where, "'%s' is true or false, not '%s'", key->name,
-                              entry->text);
-    if (key->kind == TRUCE_KEY_INT)
-        return location_error(error, where,
-                              "'%s' is a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
-                              key->name, key->low, key->high, entry->text);
-    return location_error(
-        error, where, "'%s' is a time from %gs to %gs with a unit (us, ms, s, m or h), not '%s'",
-        key->name, (double)key->low / G_USEC_PER_SEC, (double)key->high / G_USEC_PER_SEC,
-        entry->text);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    const truce_component_type *type = find_among(roster->catalog->host_types, origin->text, names);
+    if (type)
+        return type;
+    *foreign = false;
+    type = find_among(roster->catalog->types, origin->text, names);
+    g_ptr_array_add(names, NULL);
+    if (!type)
+        keys_refuse_choice(origin, (const char *const *)names->pdata, error);
+    return type;
 }
 
 static bool read_setting(Roster *roster, SystemComponent *component, const Entry *entry,
-                         GError **error)
+                         bool foreign, GError **error)
 {
     const truce_component_type *type = component->type;
     int position = settings_find(type, entry->key);
 
-    if (position >= 0)
-        return setting_parse(&type->keys[position], keep(roster, entry->text),
-                             &component->settings[position]) ||
-               refuse_setting(&type->keys[position], entry, error);
+    if (position >= 0) {
+        truce_setting *setting = &component->settings[position];
+        if (!keys_parse(&type->keys[position], entry, setting, error))
+            return false;
+        setting->text = keep(roster, setting->text);
+        return true;
+    }
     if (names_a_net(entry))
-        return location_error(error, entry->where, "a built-in %s brings its own net; remove '%s'",
+        return foreign ||
+               location_error(error, entry->where, "a built-in %s brings its own net; remove '%s'",
                               type->name, entry->key);
 
-    const char *keys[TRUCE_MAX_KEYS + 3] = {"type", "count"};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (unsigned i = 0; i < type->n_keys; i++)
-        keys[2 + i] = type->keys[i].name;
-    return g_strv_contains(keys, entry->key) || entry_refuse(entry, keys, error);
+        g_strv_builder_add(builder, type->keys[i].name);
+    g_strv_builder_add_many(builder, KEYS_OF_ANY_COMPONENT, NULL);
+    if (foreign)
+        g_strv_builder_add_many(builder, "requires.PORT", "provides.PORT", NULL);
+    g_auto(GStrv) keys = g_strv_builder_end(builder);
+    return g_strv_contains(origins, entry->key) ||
+           g_strv_contains((const char *const *)keys, entry->key) ||
+           entry_refuse(entry, (const char *const *)keys, error);
 }
 
-static bool add_own_ports(Roster *roster, SystemComponent *component, Location where,
-                          GError **error)
+/* A net that the section names takes the place of the one in the table. */
+static bool read_ports_of_type(Roster *roster, SystemComponent *component, const Section *section,
+                               Location where, GError **error)
 {
-    truce_port ports[TRUCE_MAX_PORTS] = {0};
-    unsigned n = component->type->ports ? component->type->ports(component->settings, ports) : 0;
+    const truce_component_type *type = component->type;
+    truce_port own[TRUCE_MAX_PORTS] = {0};
+    unsigned n = type->ports ? type->ports(component->settings, own) : 0;
+    g_autofree char *flaw = plugin_find_port_flaw(own, n);
 
-    for (const truce_port *own = ports; own < ports + n; own++) {
-        SystemPort *port = roster_add_port(roster, component, own->name, own->provides, where);
-        if (own->net && !(port->net = load_net(roster, own->net, where, error)))
+    if (flaw)
+        return location_error(error, where, "a %s %s", type->name, flaw);
+    for (unsigned i = 0; i < n; i++)
+        roster_add_port(roster, component, own[i].name, own[i].provides, where);
+    for (unsigned i = 0; i < section->entries->len; i++) {
+        const Entry *entry = section->entries->pdata[i];
+        if (names_a_net(entry) && !(type->ports ? read_port_of_type(roster, component, entry, error)
+                                                : read_port(roster, component, entry, error)))
+            return false;
+    }
+    for (unsigned i = 0; i < n; i++) {
+        SystemPort *port = component->ports->pdata[i];
+        if (!port->net && own[i].net && !(port->net = load_net(roster, own[i].net, where, error)))
             return false;
     }
     return true;
 }
 
-static bool read_built_in(Roster *roster, SystemComponent *component, const Section *section,
-                          GError **error)
+static bool read_typed(Roster *roster, SystemComponent *component, const Section *section,
+                       const Entry *origin, GError **error)
 {
-    const Entry *origin = section_find(section, "type");
-    const truce_component_type *type = component->type = find_type(roster, origin, error);
+    bool foreign = false;
+    const truce_component_type *type = component->type = find_type(roster, origin, &foreign, error);
 
     if (!type)
         return false;
     component->settings = g_new0(truce_setting, TRUCE_MAX_KEYS);
     settings_preset(type, component->settings);
     for (unsigned i = 0; i < section->entries->len; i++)
-        if (!read_setting(roster, component, section->entries->pdata[i], error))
+        if (!read_setting(roster, component, section->entries->pdata[i], foreign, error))
             return false;
     for (unsigned i = 0; i < type->n_keys; i++)
         if (!component->settings[i].text)
             return location_error(error, section->where, "a %s needs the key '%s'", type->name,
                                   type->keys[i].name);
-    return add_own_ports(roster, component, origin->value.where, error);
+    return read_ports_of_type(roster, component, section, origin->value.where, error);
 }
 
 /* Any component */
@@ -252,9 +293,9 @@ static bool refuse_no_origin(const Section *section, GError **error)
         if (spelling.best && !g_str_equal(entry->key, "count"))
             return entry_refuse(entry, origins, error);
     }
-    return location_error(error, section->where,
-                          "component '%s' needs a 'command' to run or a built-in 'type'",
-                          section->name);
+    return location_error(
+        error, section->where,
+        "component '%s' needs a 'command' to run, a built-in 'type' or a 'plugin'", section->name);
 }
 
 static bool read_by_origin(Roster *roster, SystemComponent *component, const Section *section,
@@ -274,8 +315,8 @@ static bool read_by_origin(Roster *roster, SystemComponent *component, const Sec
     }
     if (!origin)
         return refuse_no_origin(section, error);
-    if (g_str_equal(origin->key, "type"))
-        return read_built_in(roster, component, section, error);
+    if (g_str_equal(origin->key, "type") || g_str_equal(origin->key, "plugin"))
+        return read_typed(roster, component, section, origin, error);
     if (g_str_equal(origin->key, "command"))
         return read_program(roster, component, section, error);
     return location_error(error, origin->where, "'%s' is not supported yet", origin->key);
@@ -295,8 +336,9 @@ bool roster_add(Roster *roster, const Section *section, GError **error)
     };
     g_ptr_array_add(roster->system->components, component);
     g_ptr_array_add(roster->sections, (void *)section);
-    g_hash_table_insert(roster->by_name, (void *)component->name, component);
-    if (!read_by_origin(roster, component, section, error))
+    g_tree_insert(roster->by_name, (void *)component->name, component);
+    if (!read_by_origin(roster, component, section, error) ||
+        !keys_read_policy(&component->restart, section, error))
         return false;
 
     uint64_t most = component->type ? ROSTER_MAX_BUILT_IN : ROSTER_MAX_PROGRAMS;

@@ -10,7 +10,7 @@ enum { ROSTER_MAX_BUILT_IN = 100000, ROSTER_MAX_PROGRAMS = 1000 };
 typedef struct {
     System *system;
     const SystemCatalog *catalog;
-    GHashTable *by_name;
+    GTree *by_name;      /* Not a hash table, which chosen names could make slow. */
     GPtrArray *sections; /* The Section of each component. */
     GHashTable *nets;    /* From a file's identity to its Net. */
 } Roster;

@@ -2,9 +2,14 @@
  * cleaned up after, ends; a server whose joints have all ended is stopped. If that server is itself
  * a client, the same follows behind it.
  *
+ * One that may yet be restarted has not finished, and keeps what is behind it going.
+ *
  * Stopping early only speeds up the first step, in stages, each more forceful than the last.
  */
 #include "controller/system/run.h"
+
+#include "controller/system/lookout.h"
+#include "controller/system/supervisor.h"
 
 typedef enum {
     STAGE_GOING,
@@ -15,10 +20,12 @@ typedef enum {
 
 struct Run {
     Graph *graph;
-    GArray *sinks; /* Of RunSink. */
+    GArray *sinks;          /* Of RunSink. */
+    Supervisor *supervisor; /* These two exist once the graph has started. */
+    Lookout *lookout;
     RunStage stage;
     Alarm *deadline;    /* Of the stage. */
-    unsigned n_clients; /* That have not ended. */
+    unsigned n_clients; /* That have not ended for good. */
     GPtrArray *servers; /* Of Instance: those that have not been told to stop. */
     bool faulty;
 };
@@ -28,16 +35,21 @@ static bool is_running(const truce_component *component)
     return component_outcome(component) == OUTCOME_RUNNING;
 }
 
-static void announce(Run *run, NoticeKind kind, const Instance *instance)
+static void on_notice(void *data, const Notice *notice)
 {
-    Notice notice = {kind, instance};
+    Run *run = data;
 
-    run->faulty |= kind >= NOTICE_FIRST_FAULT;
+    run->faulty |= notice->kind >= NOTICE_FIRST_FAULT;
     for (unsigned i = 0; i < run->sinks->len; i++) {
         const RunSink *sink = &g_array_index(run->sinks, RunSink, i);
         if (sink->notice)
-            sink->notice(sink->data, &notice);
+            sink->notice(sink->data, notice);
     }
+}
+
+static void announce(Run *run, NoticeKind kind, const Instance *instance)
+{
+    on_notice(run, &(Notice){kind, instance});
 }
 
 /* The ordinary end */
@@ -98,8 +110,22 @@ static bool wind_down_joints(const Run *run, bool even_if_needed)
     return under_way;
 }
 
+/* An empty joint stays for the clients that may come back, unless they will need a fresh one. */
+static void close_if_deserted(Junction *junction)
+{
+    if (!junction->winding_down && mount_is_empty(junction->mount) &&
+        (junction->halted || !junction->n_supervised)) {
+        junction->winding_down = true;
+        mount_wind_down(junction->mount);
+    }
+}
+
 static void advance(Run *run)
 {
+    if (run->stage != STAGE_GOING || run->n_clients == 0)
+        run->n_clients -= supervisor_dismiss(run->supervisor);
+    for (unsigned i = 0; i < run->graph->junctions->len; i++)
+        close_if_deserted(run->graph->junctions->pdata[i]);
     /* In a ring of servers every joint is needed, and none can go first. */
     if (run->stage != STAGE_GOING && !wind_down_joints(run, false))
         wind_down_joints(run, true);
@@ -146,12 +172,11 @@ static void cut_off_clients(const Junction *junction)
     }
 }
 
-/* The clients of other joints may still finish their sections. */
-static void halt(Run *run, Junction *junction)
+static void halt(Junction *junction)
 {
     junction->halted = true;
     cut_off_clients(junction);
-    run_stop(run);
+    close_if_deserted(junction);
 }
 
 static void cut_off_everyone(Run *run)
@@ -211,48 +236,89 @@ void run_hurry(Run *run)
 
 /* What happens */
 
-static void lose_server(Run *run, const Instance *server)
+static bool is_wanted(const Run *run, const Instance *server)
 {
-    bool announced = false;
+    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
+        const Junction *junction = run->graph->junctions->pdata[i];
+        if (junction->server == server &&
+            (junction->n_supervised || (!junction->halted && has_clients(junction))))
+            return true;
+    }
+    return false;
+}
 
+static void orphan_clients(const Junction *junction)
+{
+    for (unsigned i = 0; i < mount_n_clients(junction->mount); i++) {
+        const MountClient *client = mount_client(junction->mount, i);
+        instance_of(client->component)->orphaned |= is_running(client->component);
+    }
+}
+
+/* Its clients' holds went with it, so they cannot go on, even if it is to be restarted. */
+static void lose_server(Run *run, Instance *server)
+{
+    if (server->lost || !is_wanted(run, server))
+        return;
+    server->lost = true;
+    announce(run, NOTICE_SERVER_GONE, server);
     for (unsigned i = 0; i < run->graph->junctions->len; i++) {
         Junction *junction = run->graph->junctions->pdata[i];
-        if (junction->server != server || junction->halted || !has_clients(junction))
-            continue;
-        if (!announced)
-            announce(run, NOTICE_SERVER_GONE, server);
-        announced = true;
-        halt(run, junction);
+        if (junction->server == server && !junction->halted) {
+            orphan_clients(junction);
+            halt(junction);
+        }
     }
+    if (!supervisor_has(run->supervisor, server))
+        run_stop(run);
+}
+
+/* It has ended, and will not be restarted. */
+static void on_retired(void *data, Instance *instance)
+{
+    Run *run = data;
+
+    for (unsigned i = 0; i < instance->seats->len; i++)
+        close_if_deserted(instance_seat(instance, i)->junction);
+    if (instance_is_client(instance) && --run->n_clients > 0)
+        return;
+    if (instance->lost && is_wanted(run, instance))
+        run_stop(run);
+    advance(run);
 }
 
 static void on_event(void *data, const Event *event)
 {
     Run *run = data;
-    const Instance *instance = instance_of(event->component);
+    Instance *instance = instance_of(event->component);
+    bool supervised = supervisor_has(run->supervisor, instance);
 
     if (instance->serves && run->stage != STAGE_ABANDONED)
         lose_server(run, instance);
     if (event->kind != EVENT_ENDED)
         return;
-    if (instance_is_client(instance) && --run->n_clients > 0)
-        return;
-    advance(run);
+    supervisor_review(run->supervisor, instance);
+    if (!supervised)
+        on_retired(run, instance);
 }
 
 /* A built-in server may turn one client away. A program can only close all its links at once. */
 static void on_dropped(void *data, Mount *mount, G_GNUC_UNUSED const MountClient *client)
 {
-    const Instance *server = junction_of(mount)->server;
+    Instance *server = junction_of(mount)->server;
 
-    if (server->section->program)
+    if (server->section->program && !junction_of(mount)->halted)
         lose_server(data, server);
+}
+
+static void on_left(void *data, G_GNUC_UNUSED Mount *mount, const MountClient *client)
+{
+    supervisor_review(((Run *)data)->supervisor, instance_of(client->component));
 }
 
 static void on_emptied(G_GNUC_UNUSED void *data, Mount *mount)
 {
-    junction_of(mount)->winding_down = true;
-    mount_wind_down(mount);
+    close_if_deserted(junction_of(mount));
 }
 
 static void on_report(void *data, Mount *mount, const Report *report)
@@ -266,18 +332,24 @@ static void on_report(void *data, Mount *mount, const Report *report)
         return;
     for (unsigned i = 0; i < run->sinks->len; i++) {
         const RunSink *sink = &g_array_index(run->sinks, RunSink, i);
-        if (sink->report)
+        if (sink->report && (report->kind >= REPORT_FIRST_FAULT || !sink->faults_only))
             sink->report(sink->data, junction, report);
     }
+    if (report->kind == REPORT_REFUSED)
+        lookout_note_refusal(run->lookout, junction, report);
     if (report->kind < REPORT_FIRST_FAULT)
         return;
 
     Instance *client = junction_client(junction, report->link);
     run->faulty = true;
-    if (report->fatal)
-        halt(run, junction);
-    else if (client && report->kind != REPORT_LEFT)
+    if (client)
+        client->erred = true;
+    if (report->fatal && !junction->halted) {
+        halt(junction);
+        run_stop(run); /* The clients of other joints may still finish their sections. */
+    } else if (client && report->kind != REPORT_LEFT) {
         cut_off(client);
+    }
 }
 
 static void on_stuck(Run *run)
@@ -288,16 +360,19 @@ static void on_stuck(Run *run)
     }
     announce(run, NOTICE_STUCK, NULL);
     for (unsigned i = 0; i < run->graph->junctions->len; i++)
-        halt(run, run->graph->junctions->pdata[i]);
+        halt(run->graph->junctions->pdata[i]);
+    run_stop(run);
     cut_off_everyone(run);
 }
 
 /* The run as a whole */
 
-Run *run_new(const System *system, SchedulerKind scheduler, GError **error)
+Run *run_new(const System *system, GError **error)
 {
     RuntimeOptions options = {
-        .scheduler = scheduler,
+        .scheduler = system->scheduler,
+        .threads = system->threads,
+        .overdue = system->warn_handler,
         .seed = system->seeded ? system->seed : g_random_int(),
     };
     Graph *graph = graph_new(system, &options, error);
@@ -315,12 +390,14 @@ Run *run_new(const System *system, SchedulerKind scheduler, GError **error)
 void run_free(Run *run)
 {
     graph_free(run->graph);
+    g_clear_pointer(&run->supervisor, supervisor_free);
+    g_clear_pointer(&run->lookout, lookout_free);
     g_array_unref(run->sinks);
     g_ptr_array_unref(run->servers);
     g_free(run);
 }
 
-const Graph *run_graph(const Run *run)
+Graph *run_graph(const Run *run)
 {
     return run->graph;
 }
@@ -339,32 +416,62 @@ static void take_stock(Run *run)
 
     for (unsigned i = 0; i < instances->len; i++) {
         Instance *instance = instances->pdata[i];
-        run->n_clients += instance_is_client(instance) && is_running(instance->component);
+        bool lives = instance_is_running(instance) || supervisor_has(run->supervisor, instance);
+        run->n_clients += instance_is_client(instance) && lives;
         if (instance->serves)
             g_ptr_array_add(run->servers, instance);
     }
     for (unsigned i = 0; i < instances->len; i++) {
-        const Instance *instance = instances->pdata[i];
+        Instance *instance = instances->pdata[i];
         if (instance->serves && !is_running(instance->component))
             lose_server(run, instance);
+        supervisor_review(run->supervisor, instance);
     }
     advance(run);
+}
+
+static uint32_t unwanted_reports(const Run *run)
+{
+    for (unsigned i = 0; i < run->sinks->len; i++) {
+        const RunSink *sink = &g_array_index(run->sinks, RunSink, i);
+        if (sink->report && !sink->faults_only)
+            return 0;
+    }
+    return ~(1U << REPORT_REFUSED); /* The lookout wants those. */
 }
 
 bool run_to_end(Run *run, GError **error)
 {
     Runtime *runtime = run->graph->runtime;
     MountObserver observer = {
-        .report = on_report, .dropped = on_dropped, .emptied = on_emptied, .data = run};
+        .report = on_report,
+        .dropped = on_dropped,
+        .left = on_left,
+        .emptied = on_emptied,
+        .data = run,
+        .muted = unwanted_reports(run),
+        .timed = true,
+    };
 
     if (!graph_start(run->graph, &observer, error))
         return false;
+    run->supervisor = supervisor_new(run->graph, on_notice, on_retired, run);
+    run->lookout = lookout_new(run->graph, on_notice, run);
     runtime_add_sink(runtime, EVENT_BIT(EVENT_FAULT) | EVENT_BIT(EVENT_ENDED), on_event, run);
     announce(run, NOTICE_STARTED, NULL);
     take_stock(run);
-    while (runtime_run(runtime) == RUN_STUCK)
-        on_stuck(run);
+    for (RunState state; (state = runtime_run(runtime)) != RUN_FINISHED;) {
+        if (state == RUN_QUIT)
+            run_stop(run);
+        else
+            on_stuck(run);
+    }
     return true;
+}
+
+void run_ask_to_stop(Run *run)
+{
+    runtime_quit(run->graph->runtime);
 }
 
 bool run_is_faulty(const Run *run)

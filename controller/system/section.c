@@ -55,7 +55,7 @@ typedef struct {
     Span line;          /* The one that inih has been given, */
     const char *buffer; /* and where it keeps it. */
     GPtrArray *sections;
-    GHashTable *keys; /* Of the last section: from key to Entry. */
+    GTree *keys; /* Of the last section: from key to Entry. */
     GError *error;
 } Reader;
 
@@ -130,7 +130,7 @@ static bool open_section(Reader *reader, Span line)
     *section = (Section){g_ascii_strdown(kind, gap - kind), span_text(name), inside.where,
                          name.where, g_ptr_array_new_with_free_func(entry_free)};
     g_ptr_array_add(reader->sections, section);
-    g_hash_table_remove_all(reader->keys);
+    g_tree_remove_all(reader->keys);
     return true;
 }
 
@@ -160,7 +160,7 @@ static char *next_line(char *buffer, int size, void *data)
 
 static bool check_entry(Reader *reader, const Section *section, const Entry *entry)
 {
-    const Entry *earlier = g_hash_table_lookup(reader->keys, entry->key);
+    const Entry *earlier = g_tree_lookup(reader->keys, entry->key);
     GError **error = &reader->error;
 
     if (!*entry->key)
@@ -173,7 +173,8 @@ static bool check_entry(Reader *reader, const Section *section, const Entry *ent
     if (section->entries->len > SECTION_MAX_ENTRIES)
         return location_error(error, entry->where, "the section has more keys than the limit of %d",
                               SECTION_MAX_ENTRIES);
-    return g_hash_table_insert(reader->keys, entry->key, (void *)entry);
+    g_tree_insert(reader->keys, entry->key, (void *)entry);
+    return true;
 }
 
 static int add_entry(void *data, const char *heading G_GNUC_UNUSED, const char *key,
@@ -244,7 +245,7 @@ static bool run_inih(Reader *reader)
 GPtrArray *section_read_all(const Source *source, GError **error)
 {
     g_autoptr(GPtrArray) sections = g_ptr_array_new_with_free_func(section_free);
-    g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GTree) keys = g_tree_new((GCompareFunc)strcmp);
     Reader reader = {.rest = {{source, 0}, source->length}, .sections = sections, .keys = keys};
 
     if (!run_inih(&reader) && !reader.error)

@@ -1,5 +1,8 @@
 #include "controller/system/system.h"
 
+#include <string.h>
+
+#include "controller/system/keys.h"
 #include "controller/system/wiring.h"
 #include "nets/lang/path.h"
 #include "nets/lang/spelling.h"
@@ -33,13 +36,13 @@ static bool check_heading(const Section *section, GError **error)
 /* Components have one set of names, and joints of both kinds another. */
 static bool check_headings(const GPtrArray *sections, GError **error)
 {
-    g_autoptr(GHashTable) components = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) others = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GTree) components = g_tree_new((GCompareFunc)strcmp);
+    g_autoptr(GTree) others = g_tree_new((GCompareFunc)strcmp);
 
     for (unsigned i = 0; i < sections->len; i++) {
         Section *section = sections->pdata[i];
-        GHashTable *names = is_kind(section, "component") ? components : others;
-        const Section *earlier = g_hash_table_lookup(names, section->name);
+        GTree *names = is_kind(section, "component") ? components : others;
+        const Section *earlier = g_tree_lookup(names, section->name);
         if (!check_heading(section, error))
             return false;
         if (earlier)
@@ -47,24 +50,28 @@ static bool check_headings(const GPtrArray *sections, GError **error)
                                   "the section is repeated; [%s%s%s] is on line %u", earlier->kind,
                                   *earlier->name ? " " : "", earlier->name,
                                   location_line(earlier->where));
-        g_hash_table_insert(names, section->name, section);
+        g_tree_insert(names, section->name, section);
     }
     return true;
 }
 
-static bool read_options(System *system, const Section *section, GError **error)
+static bool check_scheduler(const System *system, const Section *section, GError **error)
 {
-    static const char *const keys[] = {"seed", NULL};
+    const Entry *command = section_find(section, "command");
 
-    for (unsigned i = 0; i < section->entries->len; i++) {
-        const Entry *entry = section->entries->pdata[i];
-        if (!g_str_equal(entry->key, "seed"))
-            return entry_refuse(entry, keys, error);
-        if (!entry_number(entry, 0, UINT64_MAX, &system->seed, error))
-            return false;
-        system->seeded = true;
-    }
-    return true;
+    return !command || system->scheduler != SCHEDULER_SEEDED ||
+           location_error(error, command->where,
+                          "'%s' is a program, and cannot run on the virtual time of 'scheduler = "
+                          "seeded'; choose 'single' or 'threads'",
+                          section->name);
+}
+
+static const Section *find_options(const GPtrArray *sections)
+{
+    for (unsigned i = 0; i < sections->len; i++)
+        if (is_kind(sections->pdata[i], "system"))
+            return sections->pdata[i];
+    return NULL;
 }
 
 /* Joints come last, so that they may name components further down. */
@@ -74,14 +81,14 @@ static bool read_sections(System *system, const GPtrArray *sections, const Syste
     g_auto(Roster) roster = roster_new(system, catalog);
     g_autoptr(GPtrArray) joints = g_ptr_array_new();
 
+    if (!keys_read_system(system, find_options(sections), error))
+        return false;
     for (unsigned i = 0; i < sections->len; i++) {
         Section *section = sections->pdata[i];
         bool good = true;
-        if (is_kind(section, "system"))
-            good = read_options(system, section, error);
-        else if (is_kind(section, "component"))
-            good = roster_add(&roster, section, error);
-        else
+        if (is_kind(section, "component"))
+            good = check_scheduler(system, section, error) && roster_add(&roster, section, error);
+        else if (!is_kind(section, "system"))
             g_ptr_array_add(joints, section);
         if (!good)
             return false;
@@ -115,6 +122,17 @@ System *system_load(const char *path, const SystemCatalog *catalog, GError **err
     g_autoptr(Source) source = source_read(path, error);
 
     return source ? system_parse(source, catalog, error) : NULL;
+}
+
+unsigned system_count_programs(const System *system)
+{
+    unsigned n = 0;
+
+    for (unsigned i = 0; i < system->components->len; i++) {
+        const SystemComponent *component = system->components->pdata[i];
+        n += component->program ? component->count : 0;
+    }
+    return n;
 }
 
 void system_free(System *system)

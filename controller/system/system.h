@@ -8,6 +8,7 @@
 
 #include "nets/lang/load.h"
 #include "nets/lang/mapping.h"
+#include "runtime/runtime.h"
 
 typedef struct SystemComponent SystemComponent;
 
@@ -20,20 +21,30 @@ typedef struct {
     const Net *net; /* NULL if it is untyped. Ports that name the same file share one net. */
 } SystemPort;
 
+typedef enum { RESTART_NEVER, RESTART_ON_FAILURE, RESTART_ALWAYS } RestartWhen;
+
+typedef struct {
+    RestartWhen when;
+    int64_t delay;  /* Microseconds before the first restart of a series. */
+    unsigned limit; /* Of restarts in a series of failures. */
+    int64_t reset;  /* A life of this many microseconds ends the series. */
+} RestartPolicy;
+
 struct SystemComponent {
     const char *name;
     Location where;
     unsigned index;
     unsigned count; /* Copies to start. 1 if it provides anything. */
+    RestartPolicy restart;
 
-    /* Either a built-in type, with one checked value for each of its keys, in their order, */
+    /* Either a type, with one checked value for each of its keys, in their order, */
     const truce_component_type *type;
     truce_setting *settings;
     /* or a program: the file to execute, as an absolute path, and the words of its command. */
     char *program;
     char **argv;
 
-    GPtrArray *ports; /* Of SystemPort. A built-in type's are in the order that it gives. */
+    GPtrArray *ports; /* Of SystemPort. A type's are in the order that it gives. */
 };
 
 typedef struct {
@@ -51,16 +62,20 @@ typedef struct {
     char *folder; /* Absolute. Programs start in it. */
     bool seeded;  /* Whether the file gives a seed. */
     uint64_t seed;
-    GPtrArray *components; /* Of SystemComponent, as written. */
-    GPtrArray *joints;     /* Of SystemJoint, as written. */
-    GPtrArray *nets;       /* Of Net, each once. */
-    GStringChunk *texts;   /* The names and the settings' texts. */
+    SchedulerKind scheduler;
+    unsigned threads;                /* 0 for one on each core. */
+    int64_t warn_handler, warn_wait; /* The watchdog's patience in microseconds, or 0 for none. */
+    GPtrArray *components;           /* Of SystemComponent, as written. */
+    GPtrArray *joints;               /* Of SystemJoint, as written. */
+    GPtrArray *nets;                 /* Of Net, each once. */
+    GStringChunk *texts;             /* The names and the settings' texts. */
 } System;
 
-/* What a system may name besides files and programs. */
+/* What a system may name besides files, plugins and programs. */
 typedef struct {
     const truce_component_type *const *types; /* Ends in NULL. */
     NetReader read;
+    const truce_component_type *const *host_types; /* Likewise, or NULL. They are like plugins. */
 } SystemCatalog;
 
 /* Errors are in the SOURCE_ERROR domain. */
@@ -68,6 +83,9 @@ System *system_load(const char *path, const SystemCatalog *catalog, GError **err
 
 /* The same for text that is already at hand. */
 System *system_parse(Source *source, const SystemCatalog *catalog, GError **error);
+
+/* With all their copies. */
+unsigned system_count_programs(const System *system);
 
 void system_free(System *system);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(System, system_free)

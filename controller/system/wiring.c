@@ -23,7 +23,7 @@ static void joint_free(void *data)
 
 static SystemComponent *find_component(const Wiring *wiring, const char *name, Location where)
 {
-    SystemComponent *component = g_hash_table_lookup(wiring->roster->by_name, name);
+    SystemComponent *component = g_tree_lookup(wiring->roster->by_name, name);
     Spelling spelling = {.word = name};
 
     if (component)
@@ -35,7 +35,7 @@ static SystemComponent *find_component(const Wiring *wiring, const char *name, L
                        name);
         return NULL;
     }
-    spelling_offer_keys(&spelling, wiring->roster->by_name);
+    spelling_offer_tree(&spelling, wiring->roster->by_name);
     spelling_error(wiring->error, where, &spelling, "it needs a [component NAME] section",
                    "unknown component '%s'", name);
     return NULL;
@@ -66,7 +66,7 @@ static void refuse_port(const Wiring *wiring, const SystemComponent *component, 
                        "'%s' has %u ports", component->name, component->ports->len);
 }
 
-/* A program that declares no port gets one from the first joint that names it. */
+/* A component that declares no port gets one from the first joint that names it. */
 static const SystemPort *find_port(const Wiring *wiring, Span span, bool provides)
 {
     g_autofree char *text = span_text(span);
@@ -77,7 +77,7 @@ static const SystemPort *find_port(const Wiring *wiring, Span span, bool provide
     SystemComponent *component = find_component(wiring, text, span.where);
     if (!component)
         return NULL;
-    if (!name && component->program && !component->ports->len)
+    if (!name && !component->ports->len && !(component->type && component->type->ports))
         return roster_add_port(wiring->roster, component, NULL, provides, component->where);
     if (!name && component->ports->len == 1)
         return component->ports->pdata[0];

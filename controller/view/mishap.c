@@ -156,6 +156,8 @@ void mishap_notice(GString *out, const Graph *graph, const Notice *notice)
     } else if (notice->kind == NOTICE_SERVER_GONE) {
         append_between(out, "server ", notice->instance->name,
                        " ended before its clients, so they are stopped");
+    } else if (notice->kind == NOTICE_NOT_RESTARTED) {
+        g_string_append(out, notice->text);
     } else if (notice->instance->junction) {
         append_between(out, "gave up waiting for ", notice->instance->name, " to clean up");
         append_between(out, "\n  ", notice->instance->junction->server->name,

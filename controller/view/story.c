@@ -129,7 +129,7 @@ static const char *routine_sentence(const Report *report)
     }
 }
 
-void story_routine(GString *out, const Junction *junction, const Report *report)
+void story_obstacle(GString *out, const Junction *junction, const Report *report)
 {
     static const char *const obstacles[] = {
         [OBSTACLE_CLAIM] = "{other} has it",
@@ -137,11 +137,15 @@ void story_routine(GString *out, const Junction *junction, const Report *report)
         [OBSTACLE_TURN] = "it is {other}'s turn",
         [OBSTACLE_SERVER] = "the server has not granted it",
     };
-    Story story = {junction, report};
 
-    tell(out, &story, routine_sentence(report));
+    tell(out, &(Story){junction, report}, obstacles[report->obstacle]);
+}
+
+void story_routine(GString *out, const Junction *junction, const Report *report)
+{
+    tell(out, &(Story){junction, report}, routine_sentence(report));
     if (report->kind == REPORT_WAITS || report->kind == REPORT_REFUSED)
-        tell(out, &story, obstacles[report->obstacle]);
+        story_obstacle(out, junction, report);
 }
 
 /* Faults */

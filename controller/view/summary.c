@@ -10,25 +10,23 @@ enum { NAME, CHECKPOINTS, REFUSALS, WAITING, END, N_COLUMNS };
 
 typedef struct {
     unsigned copies, failed, cut_off;
-    uint64_t checkpoints, refusals;
+    uint64_t checkpoints, refusals, restarts;
     int64_t waited;
 } Totals;
 
 static void totals_add(Totals *totals, const Instance *instance)
 {
+    Score score = instance_score(instance);
+
     totals->copies++;
     if (component_outcome(instance->component) == OUTCOME_FAILED)
         totals->failed++;
     else if (instance->cut_off)
         totals->cut_off++;
-
-    for (unsigned i = 0; i < instance->seats->len; i++) {
-        const MountClient *client = g_array_index(instance->seats, Seat, i).client;
-        /* Every joint of a client hears the same checkpoints. */
-        totals->checkpoints += i == 0 ? client->checkpoints : 0;
-        totals->refusals += client->refusals;
-        totals->waited += client->waited;
-    }
+    totals->checkpoints += score.checkpoints;
+    totals->refusals += score.refusals;
+    totals->waited += score.waited;
+    totals->restarts += instance->restarts;
 }
 
 static GString *add_cell(GPtrArray *cells, const char *text)
@@ -61,6 +59,8 @@ static void add_row(GPtrArray *cells, const Instance *instance, const Totals *to
     phrase_duration(add_cell(cells, ""), totals->waited);
 
     GString *end = add_cell(cells, "");
+    if (totals->restarts)
+        phrase_count(end, totals->restarts, "restart");
     append_share(end, totals->failed, totals->copies, "failed");
     append_share(end, totals->cut_off, totals->copies, "cut off");
 }

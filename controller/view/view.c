@@ -1,34 +1,29 @@
 #include "controller/view/view.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "controller/view/grid.h"
-#include "controller/view/logbook.h"
-#include "controller/view/mishap.h"
+#include "controller/view/narrator.h"
 #include "controller/view/phrase.h"
-#include "controller/view/story.h"
 #include "controller/view/summary.h"
 #include "controller/view/verdict.h"
 
 enum {
     FRAME_TIME = G_USEC_PER_SEC / 15,
-    FIRST_PACE = G_USEC_PER_SEC, /* From one turn in the logbook to the next. */
-    SLOWEST_PACE = 60 * G_USEC_PER_SEC,
+    CHECK_TIME = G_USEC_PER_SEC, /* Between checks that standard output is still open. */
     LEAST_LOG_ROWS = 4,
     MOST_LOG_ROWS = 12,
-    MOST_COMPLAINTS = 10, /* That are shown. */
 };
 
 struct View {
     Run *run;
     const Graph *graph;
     Screen *screen;
-    Logbook *logbook;
+    Narrator *narrator;
     GPtrArray *grids; /* Of Instance: those that are drawn. With none, there is no frame. */
     GQueue log;       /* The lines under the grids, the newest last. */
-    Alarm *redraw, *turn;
-    int64_t pace;
-    uint64_t n_faults, n_complaints;
+    Alarm *redraw, *check;
 };
 
 /* The frame */
@@ -96,16 +91,15 @@ static void find_grids(View *view)
         if (component_snapshot(instance->component, &snapshot) && snapshot.width)
             g_ptr_array_add(view->grids, instance);
     }
+    view->narrator->brisk = view->grids->len > 0;
     if (view->grids->len)
         alarm_set(view->redraw, 0);
 }
 
 /* The log */
 
-static void on_line(void *data, const char *line)
+static void show_line(View *view, const char *line)
 {
-    View *view = data;
-
     if (view->grids->len == 0) {
         screen_print(view->screen, line);
         return;
@@ -115,17 +109,23 @@ static void on_line(void *data, const char *line)
         g_free(g_queue_pop_head(&view->log));
 }
 
-/* Lines in a frame roll away, but those that stay must not pile up, so they come ever slower. */
-static void on_turn(void *data)
+static void on_news(void *data, truce_news kind, const char *text)
+{
+    View *view = data;
+
+    if (kind == TRUCE_NEWS_LOG)
+        show_line(view, text);
+    else
+        screen_error(view->screen, kind == TRUCE_NEWS_FAULT ? "fault" : "warning", text);
+}
+
+static void on_check(void *data)
 {
     View *view = data;
 
     if (view->screen->closed)
         run_stop(view->run);
-    logbook_turn(view->logbook);
-    if (view->grids->len == 0)
-        view->pace = MIN(view->pace + view->pace / 4, SLOWEST_PACE);
-    alarm_set(view->turn, view->pace);
+    alarm_set(view->check, CHECK_TIME);
 }
 
 static void print_terms(const View *view, const Junction *junction)
@@ -145,53 +145,24 @@ static void print_terms(const View *view, const Junction *junction)
 
 /* The sink */
 
-static void show_fault(View *view, const GString *words)
+/* With no seed in the file, this is the only way to have the same run again. */
+static void print_seed(const View *view)
 {
-    view->n_faults++;
-    screen_error(view->screen, "fault", words->str);
-}
+    g_autofree char *line =
+        g_strdup_printf("On virtual time, with seed = %" PRIu64, view->graph->options.seed);
 
-static void on_report(void *data, const Junction *junction, const Report *report)
-{
-    View *view = data;
-
-    if (report->kind < REPORT_FIRST_FAULT) {
-        logbook_note(view->logbook, junction, report);
-        return;
-    }
-
-    g_autoptr(GString) words = g_string_new(NULL);
-    story_fault(words, junction, report);
-    show_fault(view, words);
-}
-
-static void on_event(void *data, const Event *event)
-{
-    View *view = data;
-    const Instance *instance = instance_of(event->component);
-
-    if (event->kind == EVENT_COMPLAINT && view->n_complaints++ >= MOST_COMPLAINTS) {
-        view->n_faults++;
-        return;
-    }
-
-    g_autoptr(GString) words = g_string_new(NULL);
-    if (event->kind == EVENT_FAULT) {
-        mishap_fault(words, instance, event->fault);
-    } else {
-        g_string_printf(words, "%s complains: ", instance->name);
-        phrase_text(words, event->text);
-    }
-    show_fault(view, words);
+    screen_print(view->screen, line);
 }
 
 static void begin(View *view)
 {
+    if (view->graph->options.scheduler == SCHEDULER_SEEDED)
+        print_seed(view);
     for (unsigned i = 0; i < view->graph->junctions->len; i++)
         print_terms(view, view->graph->junctions->pdata[i]);
     if (view->screen->live)
         find_grids(view);
-    alarm_set(view->turn, view->pace);
+    alarm_set(view->check, CHECK_TIME);
 }
 
 static void on_notice(void *data, const Notice *notice)
@@ -199,10 +170,9 @@ static void on_notice(void *data, const Notice *notice)
     View *view = data;
     g_autoptr(GString) words = g_string_new(NULL);
 
-    if (notice->kind >= NOTICE_FIRST_FAULT) {
-        mishap_notice(words, view->graph, notice);
-        show_fault(view, words);
-    } else if (notice->kind == NOTICE_STARTED) {
+    if (notice->kind >= NOTICE_FIRST_WARNING)
+        return;
+    if (notice->kind == NOTICE_STARTED) {
         begin(view);
     } else if (notice->kind == NOTICE_CUTTING_OFF) {
         screen_print(view->screen, "Cutting off the clients that are not at rest.");
@@ -224,26 +194,18 @@ View *view_new(Run *run, Screen *screen)
         .run = run,
         .graph = graph,
         .screen = screen,
-        .logbook = logbook_new(graph, on_line, view),
+        .narrator = narrator_new(run, TRUCE_NEWS_LOG, on_news, view),
         .grids = g_ptr_array_new(),
         .redraw = runtime_add_alarm(graph->runtime, on_redraw, view),
-        .turn = runtime_add_alarm(graph->runtime, on_turn, view),
-        .pace = FIRST_PACE,
+        .check = runtime_add_alarm(graph->runtime, on_check, view),
     };
-    RunSink sink = {
-        .event = on_event,
-        .events = EVENT_BIT(EVENT_FAULT) | EVENT_BIT(EVENT_COMPLAINT),
-        .report = on_report,
-        .notice = on_notice,
-        .data = view,
-    };
-    run_add_sink(run, &sink);
+    run_add_sink(run, &(RunSink){.notice = on_notice, .data = view});
     return view;
 }
 
 void view_free(View *view)
 {
-    logbook_free(view->logbook);
+    narrator_free(view->narrator);
     g_ptr_array_unref(view->grids);
     g_queue_clear_full(&view->log, g_free);
     g_free(view);
@@ -277,13 +239,14 @@ static void append_server_counters(GString *out, const Graph *graph)
 
 void view_conclude(View *view)
 {
+    const Narrator *narrator = view->narrator;
     g_autoptr(GString) out = g_string_new(NULL);
 
     if (view->grids->len) {
         leave_grids_standing(view);
-        logbook_digest(view->logbook, out);
+        logbook_digest(narrator->logbook, out);
     } else {
-        logbook_remainder(view->logbook, out);
+        logbook_remainder(narrator->logbook, out);
     }
     g_string_append_c(out, '\n');
     summary_clients(out, view->graph);
@@ -292,9 +255,11 @@ void view_conclude(View *view)
 
     g_string_append(out, "Ended after ");
     phrase_duration(out, runtime_now(view->graph->runtime));
-    g_string_append(out, view->n_faults ? " with " : " with no faults");
-    if (view->n_faults)
-        phrase_count(out, view->n_faults, "fault");
-    g_string_append(out, view->n_complaints > MOST_COMPLAINTS ? ", not all of them shown." : ".");
+    g_string_append(out, narrator->n_faults ? " with " : " with no faults");
+    if (narrator->n_faults)
+        phrase_count(out, narrator->n_faults, "fault");
+    if (narrator->n_complaints > NARRATOR_MOST_COMPLAINTS)
+        g_string_append(out, ", not all of them shown");
+    g_string_append_c(out, '.');
     screen_print(view->screen, out->str);
 }

@@ -63,16 +63,6 @@ void spelling_offer_all(Spelling *spelling, const char *const *names)
         spelling_offer(spelling, *names);
 }
 
-void spelling_offer_keys(Spelling *spelling, GHashTable *table)
-{
-    GHashTableIter iter;
-    void *name = NULL;
-
-    g_hash_table_iter_init(&iter, table);
-    while (g_hash_table_iter_next(&iter, &name, NULL))
-        spelling_offer(spelling, name);
-}
-
 void spelling_offer_tree(Spelling *spelling, GTree *tree)
 {
     for (GTreeNode *node = g_tree_node_first(tree); node; node = g_tree_node_next(node))

@@ -12,9 +12,8 @@ typedef struct {
 
 void spelling_offer(Spelling *spelling, const char *name);
 
-/* Offers each string of an array that ends in NULL, or each key of a table or a tree. */
+/* Offers each string of an array that ends in NULL, or each key of a tree. */
 void spelling_offer_all(Spelling *spelling, const char *const *names);
-void spelling_offer_keys(Spelling *spelling, GHashTable *table);
 void spelling_offer_tree(Spelling *spelling, GTree *tree);
 
 /* Like location_error(), and ends in "; did you mean 'NAME'?" if some name was near. If none was,

@@ -92,12 +92,12 @@ static Fixture *play(void **state, const char *text, void (*meddle)(void *run), 
     const truce_component_type *types[] = {&mute_type, catalog_find("whiteboard"),
                                            catalog_find("ball"), NULL};
     g_autoptr(GError) error = NULL;
-    g_autofree char *seeded = g_strconcat("[system]\nseed = 1\n", text, NULL);
+    g_autofree char *seeded = g_strconcat("[system]\nseed = 1\nscheduler = seeded\n", text, NULL);
     g_autoptr(Source) source = source_new("test.ini", seeded, strlen(seeded), &error);
     Fixture *fixture = *state = g_new0(Fixture, 1);
 
     fixture->system = system_parse(source, &(SystemCatalog){types, catalog_read}, &error);
-    fixture->run = fixture->system ? run_new(fixture->system, SCHEDULER_SEEDED, &error) : NULL;
+    fixture->run = fixture->system ? run_new(fixture->system, &error) : NULL;
     if (error)
         fail_msg("%s", error->message);
     fixture->ends = g_string_new(NULL);

@@ -39,7 +39,7 @@ static void play(const char *text, unsigned stop_after)
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_new(BANK "/test.ini", text, strlen(text), &error);
     System *system = system_parse(source, &(SystemCatalog){catalog_types, catalog_read}, &error);
-    Run *run = system ? run_new(system, SCHEDULER_THREADS, &error) : NULL;
+    Run *run = system ? run_new(system, &error) : NULL;
 
     if (error)
         fail_msg("%s", error->message);
@@ -60,7 +60,7 @@ static void play(const char *text, unsigned stop_after)
 }
 
 #define WHITEBOARD(moves)                                                                          \
-    "[component board]\ntype = whiteboard\n"                                                       \
+    "[system]\nscheduler = threads\nthreads = 3\n[component board]\ntype = whiteboard\n"           \
     "[component ball]\ntype = ball\nlocking = polling-nested-square\ncount = 8\npause = 0\n" moves \
     "[component line]\ntype = line\nlocking = waiting-flat-row\ncount = 2\npause = 1ms\n" moves    \
     "[component flood]\ntype = flood\nlocking = transactional\npause = 0\n" moves                  \

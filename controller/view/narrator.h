@@ -1,0 +1,24 @@
+/* A run in words: its log, its warnings and its faults, for whoever shows them. */
+#pragma once
+
+#include "controller/system/run.h"
+#include "controller/truce-system.h"
+#include "controller/view/logbook.h"
+
+typedef struct {
+    const Graph *graph;
+    truce_news least;
+    truce_listener listener;
+    void *data;
+    Logbook *logbook;
+    Alarm *turn;
+    int64_t pace; /* From one turn in the logbook to the next. */
+    bool brisk;   /* Set it if old lines roll away, so that new ones need not come ever slower. */
+    uint64_t n_faults, n_complaints;
+} Narrator;
+
+enum { NARRATOR_MOST_COMPLAINTS = 10 }; /* That are told. */
+
+/* Becomes a sink of the run, and tells news of the kind `least` and what is graver. */
+Narrator *narrator_new(Run *run, truce_news least, truce_listener listener, void *data);
+void narrator_free(Narrator *narrator);
