@@ -2,7 +2,7 @@
 # PKG_CONFIG_PATH to the folder with truce.pc.
 
 CFLAGS ?= -O2 -g -Wall -Wextra
-TRUCE = "$(shell pkg-config --variable=bindir truce)/truce"
+TRUCE = $(shell pkg-config --variable=bindir truce)/truce
 TRUCE_FLAGS = $(shell pkg-config --cflags --libs truce)
 
 .PHONY: all clean found
@@ -17,7 +17,7 @@ store.h packer.h: %.h: %.l2net shelves.l2net | found
 
 host: host.c | found
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< $(TRUCE_FLAGS) \
-	    -Wl,-rpath,"$(shell pkg-config --variable=libdir truce)"
+	    -Wl,-rpath,$(shell pkg-config --variable=libdir truce)
 
 found:
 	@pkg-config --print-errors --exists truce
