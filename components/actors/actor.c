@@ -80,17 +80,14 @@ static void try_to_move(Actor *actor)
         truce_set_timer(shape->self, TIMER_NEXT_TRY, MAX(actor->pause, LAST_BACK_OFF));
 }
 
+/* Even flat out it goes by way of its timer, so that it holds nothing if it is made to wait. */
 static void come_to_rest(Actor *actor)
 {
-    int64_t microseconds = delay(actor);
-
     actor->busy = false;
     if (has_done(actor))
         truce_finish(actor->shape->self);
-    else if (microseconds)
-        truce_set_timer(actor->shape->self, TIMER_NEXT_TRY, microseconds);
     else
-        try_to_move(actor);
+        truce_set_timer(actor->shape->self, TIMER_NEXT_TRY, delay(actor));
 }
 
 void *actor_new(truce_component *self, const truce_setting *settings, Shape *shape,

@@ -34,6 +34,7 @@ struct truce_component {
     bool held; /* A transport that can pass nothing on. */
     uint8_t pace;
     uint8_t outcome;
+    uint8_t turns_left; /* In a crowd, until it makes way for others. */
 
     uint8_t told_outcome; /* The home thread's: as far as the sinks have heard. */
 

@@ -6,7 +6,7 @@ races = ['component', 'flood', 'process', 'scheduler', 'stress', 'systems', 'thr
 needs = {'flood': adaptors, 'line': jansson, 'systems': controller}
 racers = []
 
-foreach name : races + ['line', 'pressure', 'program', 'settings']
+foreach name : races + ['crowd', 'line', 'pressure', 'program', 'settings']
   program = executable('test_' + name, 'test_' + name + '.c',
     c_args: '-DBANK="@0@"'.format(meson.project_source_root() / 'examples/bank'),
     dependencies: [probe, cmocka, needs.get(name, [])],

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from row import Command, Row
 
-MOVES = 1_000_000
+MOVES = 3_000_000
 
 
 def rows(build: Path) -> list[Row]:
