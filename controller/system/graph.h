@@ -32,6 +32,7 @@ typedef struct {
     truce_component *component;
     GArray *seats; /* Of Seat. */
     bool serves;
+    bool done; /* It is a client that the run no longer waits for. */
     uint64_t restarts;
     Score past; /* Of its earlier lives. */
 

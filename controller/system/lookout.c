@@ -15,6 +15,7 @@ typedef struct {
     const MountClient *client;
     uint64_t other_answers;
     int64_t first_refused, last_refused;
+    bool series_told;
 } Record;
 
 struct Lookout {
@@ -151,19 +152,20 @@ void lookout_note_refusal(Lookout *lookout, const Junction *junction, const Repo
     uint64_t other_answers = client->answers - client->refusals;
 
     if (record->client != client || record->other_answers != other_answers ||
-        now - record->last_refused > lookout->patience)
+        now - record->last_refused > lookout->patience) {
         record->first_refused = now;
+        record->series_told = false;
+    }
     record->client = client;
     record->other_answers = other_answers;
     record->last_refused = now;
-    if (now - record->first_refused < lookout->patience ||
-        record->warned_of == record->first_refused)
+    if (now - record->first_refused < lookout->patience || record->series_told)
         return;
 
     /* The joint is at work, and cannot be asked whom the other waits for. If it does wait, that
      * will have a warning of its own. */
     Stall stall = stall_of(instance, junction, report, record->first_refused);
-    record->warned_of = record->first_refused;
+    record->series_told = true;
     if (has_room(lookout))
         lookout->notify(lookout->data, &(Notice){NOTICE_STALLED, .stalls = &stall, .n_stalls = 1,
                                                  .end = CHAIN_UNKNOWN});

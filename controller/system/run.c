@@ -8,6 +8,7 @@
  */
 #include "controller/system/run.h"
 
+#include "controller/system/junction.h"
 #include "controller/system/lookout.h"
 #include "controller/system/supervisor.h"
 
@@ -25,15 +26,10 @@ struct Run {
     Lookout *lookout;
     RunStage stage;
     Alarm *deadline;    /* Of the stage. */
-    unsigned n_clients; /* That have not ended for good. */
+    unsigned n_clients; /* That are not done. */
     GPtrArray *servers; /* Of Instance: those that have not been told to stop. */
     bool faulty;
 };
-
-static bool is_running(const truce_component *component)
-{
-    return component_outcome(component) == OUTCOME_RUNNING;
-}
 
 static void on_notice(void *data, const Notice *notice)
 {
@@ -54,81 +50,36 @@ static void announce(Run *run, NoticeKind kind, const Instance *instance)
 
 /* The ordinary end */
 
-static bool has_clients(const Junction *junction)
-{
-    return !mount_is_empty(junction->mount) && is_running(mount_component(junction->mount));
-}
-
-/* Whether a joint has clients. With a server, only the joints in front of it count. */
-static bool any_has_clients(const Run *run, const Instance *server)
-{
-    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
-        const Junction *junction = run->graph->junctions->pdata[i];
-        if ((!server || junction->server == server) && has_clients(junction))
-            return true;
-    }
-    return false;
-}
-
 static void stop_idle_servers(Run *run)
 {
     for (unsigned i = run->servers->len; i-- > 0;) {
         Instance *server = run->servers->pdata[i];
-        if (!any_has_clients(run, server)) {
+        if (!junction_any_has_clients(run->graph, server)) {
             g_ptr_array_remove_index(run->servers, i);
             runtime_stop(server->component);
         }
     }
 }
 
-/* Whether one of the joint's clients is a server that still needs its link for its own clients. */
-static bool is_needed(const Run *run, const Junction *junction)
+static void count_out(Run *run, Instance *instance)
 {
-    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
-        const Junction *front = run->graph->junctions->pdata[i];
-        const GArray *seats = front->server->seats;
-        for (unsigned s = 0; s < seats->len; s++)
-            if (g_array_index(seats, Seat, s).junction == junction && has_clients(front))
-                return true;
-    }
-    return false;
-}
-
-/* Returns whether any joint is on its way to being empty. */
-static bool wind_down_joints(const Run *run, bool even_if_needed)
-{
-    bool under_way = false;
-
-    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
-        Junction *junction = run->graph->junctions->pdata[i];
-        if (!junction->winding_down && (even_if_needed || !is_needed(run, junction))) {
-            junction->winding_down = true;
-            mount_wind_down(junction->mount);
-        }
-        under_way |= junction->winding_down && has_clients(junction);
-    }
-    return under_way;
-}
-
-/* An empty joint stays for the clients that may come back, unless they will need a fresh one. */
-static void close_if_deserted(Junction *junction)
-{
-    if (!junction->winding_down && mount_is_empty(junction->mount) &&
-        (junction->halted || !junction->n_supervised)) {
-        junction->winding_down = true;
-        mount_wind_down(junction->mount);
+    if (instance_is_client(instance) && !instance->done && !instance_is_running(instance) &&
+        !supervisor_has(run->supervisor, instance)) {
+        instance->done = true;
+        run->n_clients--;
     }
 }
 
 static void advance(Run *run)
 {
-    if (run->stage != STAGE_GOING || run->n_clients == 0)
-        run->n_clients -= supervisor_dismiss(run->supervisor);
+    if ((run->stage != STAGE_GOING || run->n_clients == 0) && supervisor_dismiss(run->supervisor))
+        for (unsigned i = 0; i < run->graph->instances->len; i++)
+            count_out(run, run->graph->instances->pdata[i]);
     for (unsigned i = 0; i < run->graph->junctions->len; i++)
-        close_if_deserted(run->graph->junctions->pdata[i]);
+        junction_close_if_deserted(run->graph->junctions->pdata[i]);
     /* In a ring of servers every joint is needed, and none can go first. */
-    if (run->stage != STAGE_GOING && !wind_down_joints(run, false))
-        wind_down_joints(run, true);
+    if (run->stage != STAGE_GOING && !junction_wind_down_all(run->graph, false))
+        junction_wind_down_all(run->graph, true);
     if (run->n_clients == 0)
         stop_idle_servers(run);
 }
@@ -152,41 +103,14 @@ void run_stop(Run *run)
     advance(run);
 }
 
-static void cut_off(Instance *instance)
-{
-    for (unsigned i = 0; i < instance->seats->len; i++) {
-        const Seat *seat = &g_array_index(instance->seats, Seat, i);
-        if (!seat->client->gone)
-            mount_cut_off(seat->junction->mount, seat->client);
-    }
-    instance->cut_off |= is_running(instance->component);
-    runtime_stop(instance->component);
-}
-
-static void cut_off_clients(const Junction *junction)
-{
-    for (unsigned i = 0; i < mount_n_clients(junction->mount); i++) {
-        const MountClient *client = mount_client(junction->mount, i);
-        if (!client->gone)
-            cut_off(instance_of(client->component));
-    }
-}
-
-static void halt(Junction *junction)
-{
-    junction->halted = true;
-    cut_off_clients(junction);
-    close_if_deserted(junction);
-}
-
 static void cut_off_everyone(Run *run)
 {
     run->stage = STAGE_CLEANING_UP;
     alarm_set(run->deadline, RUN_CLEAN_UP);
-    if (any_has_clients(run, NULL))
+    if (junction_any_has_clients(run->graph, NULL))
         announce(run, NOTICE_CUTTING_OFF, NULL);
     for (unsigned i = 0; i < run->graph->junctions->len; i++)
-        cut_off_clients(run->graph->junctions->pdata[i]);
+        junction_cut_off_clients(run->graph->junctions->pdata[i]);
 }
 
 /* Servers are spared unless `all`: they may be saving their data, and have a limit of their own. */
@@ -195,9 +119,9 @@ static void abandon(Run *run, bool all)
     run->stage = STAGE_ABANDONED;
     for (unsigned i = 0; i < run->graph->instances->len; i++) {
         const Instance *instance = run->graph->instances->pdata[i];
-        if (!is_running(instance->component) || (instance->serves && !all))
+        if (!instance_is_running(instance) || (instance->serves && !all))
             continue;
-        if (instance->serves || (instance->junction && has_clients(instance->junction)))
+        if (instance->serves || (instance->junction && junction_has_clients(instance->junction)))
             announce(run, NOTICE_ABANDONED, instance);
         runtime_kill(instance->component);
     }
@@ -217,7 +141,7 @@ static void kill_clients(const Run *run)
 {
     for (unsigned i = 0; i < run->graph->instances->len; i++) {
         const Instance *instance = run->graph->instances->pdata[i];
-        if (instance_is_client(instance) && is_running(instance->component))
+        if (instance_is_client(instance) && instance_is_running(instance))
             runtime_kill(instance->component);
     }
 }
@@ -226,7 +150,8 @@ void run_hurry(Run *run)
 {
     if (run->stage == STAGE_GOING) {
         run_stop(run);
-    } else if (run->stage == STAGE_WINDING_DOWN && (run->n_clients || any_has_clients(run, NULL))) {
+    } else if (run->stage == STAGE_WINDING_DOWN &&
+               (run->n_clients || junction_any_has_clients(run->graph, NULL))) {
         cut_off_everyone(run);
         kill_clients(run);
     } else {
@@ -236,37 +161,18 @@ void run_hurry(Run *run)
 
 /* What happens */
 
-static bool is_wanted(const Run *run, const Instance *server)
-{
-    for (unsigned i = 0; i < run->graph->junctions->len; i++) {
-        const Junction *junction = run->graph->junctions->pdata[i];
-        if (junction->server == server &&
-            (junction->n_supervised || (!junction->halted && has_clients(junction))))
-            return true;
-    }
-    return false;
-}
-
-static void orphan_clients(const Junction *junction)
-{
-    for (unsigned i = 0; i < mount_n_clients(junction->mount); i++) {
-        const MountClient *client = mount_client(junction->mount, i);
-        instance_of(client->component)->orphaned |= is_running(client->component);
-    }
-}
-
 /* Its clients' holds went with it, so they cannot go on, even if it is to be restarted. */
 static void lose_server(Run *run, Instance *server)
 {
-    if (server->lost || !is_wanted(run, server))
+    if (server->lost || !junction_any_wants(run->graph, server))
         return;
     server->lost = true;
     announce(run, NOTICE_SERVER_GONE, server);
     for (unsigned i = 0; i < run->graph->junctions->len; i++) {
         Junction *junction = run->graph->junctions->pdata[i];
         if (junction->server == server && !junction->halted) {
-            orphan_clients(junction);
-            halt(junction);
+            junction_orphan_clients(junction);
+            junction_halt(junction);
         }
     }
     if (!supervisor_has(run->supervisor, server))
@@ -279,10 +185,11 @@ static void on_retired(void *data, Instance *instance)
     Run *run = data;
 
     for (unsigned i = 0; i < instance->seats->len; i++)
-        close_if_deserted(instance_seat(instance, i)->junction);
-    if (instance_is_client(instance) && --run->n_clients > 0)
+        junction_close_if_deserted(instance_seat(instance, i)->junction);
+    count_out(run, instance);
+    if (instance_is_client(instance) && run->n_clients > 0)
         return;
-    if (instance->lost && is_wanted(run, instance))
+    if (instance->lost && junction_any_wants(run->graph, instance))
         run_stop(run);
     advance(run);
 }
@@ -318,7 +225,7 @@ static void on_left(void *data, G_GNUC_UNUSED Mount *mount, const MountClient *c
 
 static void on_emptied(G_GNUC_UNUSED void *data, Mount *mount)
 {
-    close_if_deserted(junction_of(mount));
+    junction_close_if_deserted(junction_of(mount));
 }
 
 static void on_report(void *data, Mount *mount, const Report *report)
@@ -345,10 +252,10 @@ static void on_report(void *data, Mount *mount, const Report *report)
     if (client)
         client->erred = true;
     if (report->fatal && !junction->halted) {
-        halt(junction);
+        junction_halt(junction);
         run_stop(run); /* The clients of other joints may still finish their sections. */
     } else if (client && report->kind != REPORT_LEFT) {
-        cut_off(client);
+        junction_cut_off(client);
     }
 }
 
@@ -360,7 +267,7 @@ static void on_stuck(Run *run)
     }
     announce(run, NOTICE_STUCK, NULL);
     for (unsigned i = 0; i < run->graph->junctions->len; i++)
-        halt(run->graph->junctions->pdata[i]);
+        junction_halt(run->graph->junctions->pdata[i]);
     run_stop(run);
     cut_off_everyone(run);
 }
@@ -416,14 +323,14 @@ static void take_stock(Run *run)
 
     for (unsigned i = 0; i < instances->len; i++) {
         Instance *instance = instances->pdata[i];
-        bool lives = instance_is_running(instance) || supervisor_has(run->supervisor, instance);
-        run->n_clients += instance_is_client(instance) && lives;
+        run->n_clients += instance_is_client(instance);
+        count_out(run, instance);
         if (instance->serves)
             g_ptr_array_add(run->servers, instance);
     }
     for (unsigned i = 0; i < instances->len; i++) {
         Instance *instance = instances->pdata[i];
-        if (instance->serves && !is_running(instance->component))
+        if (instance->serves && !instance_is_running(instance))
             lose_server(run, instance);
         supervisor_review(run->supervisor, instance);
     }

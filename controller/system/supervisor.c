@@ -241,18 +241,14 @@ void supervisor_review(Supervisor *supervisor, const Instance *instance)
         alarm_set(ward->alarm, 0);
 }
 
-unsigned supervisor_dismiss(Supervisor *supervisor)
+bool supervisor_dismiss(Supervisor *supervisor)
 {
-    unsigned n_ended = 0;
-
-    for (unsigned i = 0; !supervisor->dismissed && i < supervisor->n_wards; i++) {
-        Ward *ward = supervisor->wards[i];
-        if (!ward || ward->state == WARD_RELEASED)
-            continue;
-        release(ward);
-        n_ended += instance_is_client(ward->instance) && !instance_is_running(ward->instance);
-    }
-    supervisor->dismissed = true;
+    if (supervisor->dismissed)
+        return false;
+    for (unsigned i = 0; i < supervisor->n_wards; i++)
+        if (supervisor_has(supervisor, supervisor->graph->instances->pdata[i]))
+            release(supervisor->wards[i]);
     g_ptr_array_set_size(supervisor->waiting, 0);
-    return n_ended;
+    supervisor->dismissed = true;
+    return true;
 }

@@ -20,5 +20,5 @@ bool supervisor_has(const Supervisor *supervisor, const Instance *instance);
 /* Whenever a component or a mount has ended, or a client has left a joint. */
 void supervisor_review(Supervisor *supervisor, const Instance *instance);
 
-/* Nothing is restarted from now on. Returns how many clients that had ended were still wards. */
-unsigned supervisor_dismiss(Supervisor *supervisor);
+/* Nothing is restarted from now on, and there are no more wards. False if that is no news. */
+bool supervisor_dismiss(Supervisor *supervisor);

@@ -4,12 +4,32 @@ foreach name : ['system', 'run', 'view']
   )
 endforeach
 
+# These see only what a host does.
+foreach name : ['embed', 'supervisor', 'lookout']
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c', 'player.c',
+      dependencies: [libtruce, glib, cmocka],
+    ),
+    suite: 'controller',
+  )
+endforeach
+
+plugins = [shared_module('player', 'player.c', name_prefix: '', dependencies: [libtruce, glib])]
+foreach name, table : {'unnamed': 'other_plugin', 'future': 'truce_plugin'}
+  plugins += shared_module(name, 'misfit.c',
+    name_prefix: '',
+    c_args: ['-DNAME=' + table, '-DVERSION=999'],
+    include_directories: root,
+  )
+endforeach
+
 # These treat the command as a black box.
-foreach name : ['usage', 'check', 'faults', 'ending', 'terminal', 'examples', 'convert']
+foreach name : ['usage', 'check', 'faults', 'ending', 'terminal', 'plugins', 'restarts',
+                'schedulers', 'examples', 'convert']
   test(name, python,
     args: ['-B', '-m', 'unittest', '--verbose', 'test_' + name],
-    env: {'TRUCE': truce.full_path()},
-    depends: truce,
+    env: {'TRUCE': truce.full_path(), 'PLUGINS': meson.current_build_dir()},
+    depends: [truce, plugins],
     workdir: meson.current_source_dir(),
     suite: 'command',
     timeout: 180,

@@ -31,6 +31,13 @@ class Examples(CommandTest):
         self.assertRegex(self.err, r"^bank: .*, 800 in all\n$")
         self.assertEqual(len(re.findall(r"\nteller#\d +200 ", self.out)), 3)
 
+    def test_the_chain(self):
+        self.truce("check", str(EXAMPLES / "chain/chain.ini"))
+        self.truce("run", str(EXAMPLES / "chain/chain.ini"))
+        self.assertRegex(self.err, r"^shop: \[0, 0, 0, 0\] left\nbank: .*, 800 in all\n$")
+        self.assertRegex(self.out, r"\nshop +100 ")
+        self.assertEqual(sum(map(int, re.findall(r"\ncustomer#\d +(\d+) ", self.out))), 100)
+
     def test_the_tutorial(self):
         folder = self.folder / "tutorial"
         folder.mkdir()
