@@ -17,15 +17,17 @@ PATIENCE = 120  # Seconds after which a test has hung.
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w*)\n(.*?)```", re.DOTALL)
 
 
-def install(build, root):
-    """Keeps the log of any real installation, which `ninja uninstall` goes by."""
-    log = build / "meson-logs/install-log.txt"
+def install(build, scratch):
+    """Installs, then moves the whole prefix, as a user may. Returns where it is."""
+    log = build / "meson-logs/install-log.txt"  # `ninja uninstall` goes by it, so it is kept.
     before = log.read_bytes() if log.exists() else b""
     try:
-        subprocess.run(["meson", "install", "--no-rebuild", "--quiet", "--destdir", root,
-                        "-C", build], check=True, timeout=PATIENCE)
+        subprocess.run(["meson", "install", "--no-rebuild", "--quiet", "-C", build,
+                        "--destdir", scratch / "stage"], check=True, timeout=PATIENCE)
     finally:
         log.write_bytes(before)
+    (command,) = scratch.rglob("bin/truce")
+    return command.parent.parent.rename(scratch / "moved")
 
 
 class Installed(unittest.TestCase):
@@ -33,9 +35,9 @@ class Installed(unittest.TestCase):
     def setUpClass(cls):
         root = os.environ.get("TRUCE_PREFIX")
         if not root:
-            root = tempfile.mkdtemp()
-            cls.addClassCleanup(shutil.rmtree, root)
-            install(Path(os.environ["TRUCE_BUILD"]), root)
+            scratch = Path(tempfile.mkdtemp())
+            cls.addClassCleanup(shutil.rmtree, scratch)
+            root = install(Path(os.environ["TRUCE_BUILD"]), scratch)
         cls.root = Path(root)
         cls.examples = cls.find("truce/examples")
         cls.env = {**os.environ, "PATH": f"{cls.find('bin/truce').parent}:{os.environ['PATH']}",
