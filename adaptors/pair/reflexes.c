@@ -116,7 +116,9 @@ static void set_up_trigger(Trigger *trigger, const Message *message, const Net *
                                       ? truce_protocol_find(&server->protocol, signature->name)
                                       : NULL;
 
-    trigger->message = message;
+    trigger->signature = signature;
+    trigger->n_fields = signature->n_fields;
+    trigger->is_action = signature->role == TRUCE_ACTION;
     trigger->leading = true;
     trigger->eligible =
         signature->role == TRUCE_REQUEST || (twin && twin->n_fields == signature->n_fields);
@@ -163,11 +165,18 @@ Reflexes *reflexes_new(const Net *client, const Net *server)
     return reflexes;
 }
 
+void stencil_clear(Stencil *stencil)
+{
+    tuple_unref(stencil->constants, stencil->n_fields);
+    stencil->signature = NULL;
+    stencil->n_fields = 0;
+}
+
 void reflex_clear(Reflex *reflex)
 {
-    parcel_clear(&reflex->step.parcel);
-    parcel_clear(&reflex->answer.parcel);
-    parcel_clear(&reflex->reply.parcel);
+    stencil_clear(&reflex->step);
+    stencil_clear(&reflex->answer);
+    stencil_clear(&reflex->reply);
 }
 
 void reflexes_free(Reflexes *reflexes)

@@ -46,9 +46,11 @@ typedef struct {
 enum { STENCIL_CONSTANT = NET_MAX_RESOURCE_FIELDS, STENCIL_PAYLOAD };
 
 typedef struct {
+    const truce_signature *signature; /* NULL if there is no such message in the exchange. */
+    unsigned n_fields;
     bool bare; /* Every field is payload. */
     uint8_t sources[TRUCE_MAX_FIELDS];
-    Parcel parcel; /* Has the constants. Empty if there is no such message in the exchange. */
+    truce_value constants[TRUCE_MAX_FIELDS];
 } Stencil;
 
 /* A claim on the focus, so many times. The count is 0 if there is none. */
@@ -74,8 +76,9 @@ typedef struct {
 
 /* The reflexes to one message of the client. */
 struct Trigger {
-    const Message *message;
-    bool eligible;
+    const truce_signature *signature;
+    unsigned n_fields;
+    bool eligible, is_action;
     uint8_t focus[NET_MAX_RESOURCE_FIELDS]; /* Which of its fields, or NET_EVERY. */
     Grain grain;
     bool leading;       /* They are its first, in order, so its arguments will do for the focus. */
@@ -123,4 +126,5 @@ static inline Reflex *trigger_find(const Trigger *trigger, Key key)
 /* A new reflex that does not work yet, or NULL if the trigger has as many as it may. */
 Reflex *trigger_add(Trigger *trigger, Key key);
 
+void stencil_clear(Stencil *stencil);
 void reflex_clear(Reflex *reflex);

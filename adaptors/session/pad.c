@@ -45,7 +45,7 @@ static void write_back(Session *session, Counts counts, Counts stored, const tru
 
     for (Counts changed = counts_flags(counts ^ stored); changed; changed &= changed - 1) {
         unsigned number = (unsigned)__builtin_ctzll(changed) / LANE_BITS;
-        const Lane *lane = &session->pair->reflexes->lanes[number];
+        const Lane *lane = &session->reflexes->lanes[number];
         int64_t change = count_in(counts, number) - count_in(stored, number);
 
         if (!lane->place) {
@@ -95,7 +95,7 @@ static Note *make_room(Session *session, const Note *spared)
 Note *pad_add_note(Session *session, unsigned grain_number, const truce_value *focus,
                    const Note *spared)
 {
-    const Reflexes *reflexes = session->pair->reflexes;
+    const Reflexes *reflexes = session->reflexes;
     Counts counts = 0;
 
     for (Counts lanes = session->pad.elsewhere & reflexes->lanes_of[grain_number]; lanes;
@@ -129,7 +129,7 @@ static int64_t count_shelf(const Claims *claims, Shelf shelf)
 
 int64_t pad_count_all(Session *session, unsigned number)
 {
-    const Lane *lane = &session->pair->reflexes->lanes[number];
+    const Lane *lane = &session->reflexes->lanes[number];
 
     return lane->place ? marking_of(session, lane->side)->bags[lane->place->index].total
                        : count_shelf(set_of(session, lane->set), lane->shelf);
@@ -143,7 +143,7 @@ static bool open_lane(Session *session, int number)
         return false;
 
     int64_t count = pad_count_all(session, (unsigned)number);
-    if (!session->pair->reflexes->lanes[number].grain) {
+    if (!session->reflexes->lanes[number].grain) {
         pad->common |= (Counts)(count & LANE_FULL) << number * LANE_BITS;
         return count <= LANE_FULL;
     }
@@ -154,7 +154,7 @@ static bool open_lane(Session *session, int number)
 
 bool pad_open(Session *session)
 {
-    Reflexes *reflexes = session->pair->reflexes;
+    Reflexes *reflexes = session->reflexes;
     Pad *pad = &session->pad;
     bool fits = true;
 

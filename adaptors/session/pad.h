@@ -42,7 +42,7 @@ static inline Counts counts_flags(Counts counts)
 /* `known` is the fields that the focus has. */
 static inline bool pad_view(Session *session, const truce_value *focus, Grain known, View *view)
 {
-    const Reflexes *reflexes = session->pair->reflexes;
+    const Reflexes *reflexes = session->reflexes;
     Pad *pad = &session->pad;
     Counts others = 0;
 
@@ -70,7 +70,7 @@ G_STATIC_ASSERT(REFLEX_MOST_GRAINS == 2);
 
 static inline void pad_set(Session *session, const View *view, Counts counts)
 {
-    const Counts *lanes_of = session->pair->reflexes->lanes_of;
+    const Counts *lanes_of = session->reflexes->lanes_of;
 
     session->pad.common = counts & ~(lanes_of[0] | lanes_of[1]);
     for (unsigned g = 0; g < REFLEX_MOST_GRAINS; g++)

@@ -29,7 +29,7 @@ static inline truce_value stencil_value(const Reflex *reflex, const Stencil *ste
     uint8_t source = stencil->sources[field];
 
     return source < STENCIL_CONSTANT ? said[reflex->trigger->focus[source]]
-                                     : stencil->parcel.args[field];
+                                     : stencil->constants[field];
 }
 
 /* An action and a result cross as they came, in `work`. */
@@ -37,30 +37,28 @@ static inline const truce_value *fill(const Reflex *reflex, const Stencil *stenc
                                       const truce_value *said, const truce_value *work,
                                       truce_value *room)
 {
-    if (reflex->trigger->message->signature->role == TRUCE_ACTION)
+    if (reflex->trigger->is_action)
         return work;
-    for (unsigned f = 0; f < stencil->parcel.message->signature->n_fields; f++)
+    for (unsigned f = 0; f < stencil->n_fields; f++)
         room[f] = stencil_value(reflex, stencil, f, said);
     return room;
 }
 
 static size_t recent_size(const Session *session)
 {
-    return (size_t)RECENT_EXCHANGES * 2 * session->pair->reflexes->widest;
+    return (size_t)RECENT_EXCHANGES * 2 * session->reflexes->widest;
 }
 
 /* The arguments of the client's message in an exchange, and after `widest` the server's. */
 static inline truce_value *recent_args(const Session *session, uint64_t exchange)
 {
-    return session->recent.args + exchange % RECENT_EXCHANGES * 2 * session->pair->reflexes->widest;
+    return session->recent.args + exchange % RECENT_EXCHANGES * 2 * session->reflexes->widest;
 }
 
-static inline void keep_args(const Session *session, truce_value *kept, const Message *message,
-                             const truce_value *args)
+static inline void keep_args(const Session *session, truce_value *kept, const truce_value *args,
+                             unsigned n_fields)
 {
-    unsigned n_fields = message->signature->n_fields;
-
-    if (session->pair->reflexes->has_strings) {
+    if (session->reflexes->has_strings) {
         tuple_unref(kept, n_fields);
         tuple_copy(kept, args, n_fields);
         return;
@@ -74,7 +72,7 @@ static inline void complete(Session *session, const Reflex *reflex, const truce_
 {
     truce_value room[TRUCE_MAX_FIELDS];
 
-    if (reflex->reported.count && !(session_host(session)->muted >> reflex->report & 1)) {
+    if (reflex->reported.count && !(session->host->muted >> reflex->report & 1)) {
         Claim claim = find_claim(reflex, reflex->reported, said);
         session_report(session, reflex->report, &claim, NULL);
     }
@@ -82,8 +80,8 @@ static inline void complete(Session *session, const Reflex *reflex, const truce_
         Claim claim = find_claim(reflex, reflex->release, said);
         guard_release(session->house->guard, session->link, &claim, reflex->release.count);
     }
-    if (reflex->reply.parcel.message)
-        session_send(session, SIDE_CLIENT, reflex->reply.parcel.message,
+    if (reflex->reply.signature)
+        session_send(session, SIDE_CLIENT, reflex->reply.signature,
                      fill(reflex, &reflex->reply, said, answer, room));
 }
 
@@ -103,12 +101,12 @@ static inline void perform(Session *session, const Reflex *reflex, const truce_v
     Recent *recent = &session->recent;
     truce_value room[TRUCE_MAX_FIELDS];
 
-    keep_args(session, recent_args(session, recent->n), reflex->trigger->message, said);
+    keep_args(session, recent_args(session, recent->n), said, reflex->trigger->n_fields);
     recent->reflexes[recent->n++ % RECENT_EXCHANGES] = reflex;
-    if (reflex->step.parcel.message)
-        session_send(session, SIDE_SERVER, reflex->step.parcel.message,
+    if (reflex->step.signature)
+        session_send(session, SIDE_SERVER, reflex->step.signature,
                      fill(reflex, &reflex->step, said, said, room));
-    if (!reflex->answer.parcel.message) {
+    if (!reflex->answer.signature) {
         complete(session, reflex, said, NULL);
         return;
     }
@@ -116,10 +114,10 @@ static inline void perform(Session *session, const Reflex *reflex, const truce_v
     session->calm = false;
 }
 
-__attribute__((flatten)) bool reflex_hear_client(Session *session, const Message *message,
+__attribute__((flatten)) bool reflex_hear_client(Session *session, const truce_signature *signature,
                                                  const truce_value *args)
 {
-    Trigger *trigger = &session->pair->reflexes->triggers[message->signature->index];
+    Trigger *trigger = &session->reflexes->triggers[signature->index];
     Focus room;
     const truce_value *focus = find_focus(trigger, args, room);
     View view;
@@ -144,29 +142,29 @@ __attribute__((flatten)) bool reflex_hear_client(Session *session, const Message
     return false;
 }
 
-static inline bool is_awaited(const Reflex *reflex, const Message *message, const truce_value *args,
-                              const truce_value *said)
+static inline bool is_awaited(const Reflex *reflex, const truce_signature *signature,
+                              const truce_value *args, const truce_value *said)
 {
     const Stencil *answer = &reflex->answer;
 
-    if (message != answer->parcel.message)
+    if (signature != answer->signature)
         return false;
-    for (unsigned f = 0; !answer->bare && f < message->signature->n_fields; f++)
+    for (unsigned f = 0; !answer->bare && f < answer->n_fields; f++)
         if (answer->sources[f] != STENCIL_PAYLOAD &&
             !value_equal(args[f], stencil_value(reflex, answer, f, said)))
             return false;
     return true;
 }
 
-__attribute__((flatten)) bool reflex_hear_server(Session *session, const Message *message,
+__attribute__((flatten)) bool reflex_hear_server(Session *session, const truce_signature *signature,
                                                  const truce_value *args)
 {
     const Reflex *reflex = session->reflex;
     truce_value *said = recent_args(session, session->recent.n - 1);
 
-    if (G_UNLIKELY(!is_awaited(reflex, message, args, said)))
+    if (G_UNLIKELY(!is_awaited(reflex, signature, args, said)))
         return false;
-    keep_args(session, said + session->pair->reflexes->widest, message, args);
+    keep_args(session, said + session->reflexes->widest, args, reflex->answer.n_fields);
     session->reflex = NULL;
     session->calm = true;
     complete(session, reflex, said, args);
@@ -186,16 +184,16 @@ static void tell_doors(Session *session, uint64_t end)
     for (uint64_t exchange = first; exchange < end; exchange++) {
         const Reflex *reflex = session->recent.reflexes[exchange % RECENT_EXCHANGES];
         const truce_value *said = recent_args(session, exchange);
-        const truce_value *answer = said + session->pair->reflexes->widest;
+        const truce_value *answer = said + session->reflexes->widest;
 
-        door_remember(client, reflex->trigger->message->signature, said);
-        if (reflex->step.parcel.message)
-            door_remember(server, reflex->step.parcel.message->signature,
+        door_remember(client, reflex->trigger->signature, said);
+        if (reflex->step.signature)
+            door_remember(server, reflex->step.signature,
                           fill(reflex, &reflex->step, said, said, room));
-        if (reflex->answer.parcel.message)
-            door_remember(server, reflex->answer.parcel.message->signature, answer);
-        if (reflex->reply.parcel.message)
-            door_remember(client, reflex->reply.parcel.message->signature,
+        if (reflex->answer.signature)
+            door_remember(server, reflex->answer.signature, answer);
+        if (reflex->reply.signature)
+            door_remember(client, reflex->reply.signature,
                           fill(reflex, &reflex->reply, said, answer, room));
     }
     session->recent.n = 0;
@@ -209,13 +207,14 @@ static void retrace(Session *session, const Reflex *reflex, const truce_value *a
     truce_value room[TRUCE_MAX_FIELDS];
 
     moves_truncate(step, 0);
-    firing_find(server, reflex->step.parcel.message, fill(reflex, &reflex->step, args, args, room),
-                step);
+    firing_find(server, net_message(server->net, reflex->step.signature),
+                fill(reflex, &reflex->step, args, args, room), step);
     g_assert(step->n == 1);
 
     Advice advice = {step, plans_shape(server) + reflex->hoped};
     session->enforcer.dictated = &advice;
-    session_retrace(session, reflex->trigger->message, args);
+    session_retrace(session, net_message(session->pair->client->net, reflex->trigger->signature),
+                    args);
     session->enforcer.dictated = NULL;
     if (reflex->admission.count) {
         Claim claim = find_claim(reflex, reflex->admission, args);
@@ -258,7 +257,7 @@ static bool is_idle(Session *session)
 
 void reflex_get_ready(Session *session)
 {
-    session->calm = session->pair->reflexes && is_idle(session) && pad_open(session);
+    session->calm = session->reflexes && is_idle(session) && pad_open(session);
     if (session->calm && !session->recent.args)
         session->recent.args = g_new0(truce_value, recent_size(session) + 1);
     if (session->taping && session->task == TASK_NONE && !session->enforcer.owed)
@@ -290,7 +289,7 @@ uint64_t reflex_hash(const Session *session)
     if (!session->reflex)
         return hash;
 
-    const truce_signature *said = session->reflex->trigger->message->signature;
+    const truce_signature *said = session->reflex->trigger->signature;
     return tuple_hash(hash_mix(hash, said->index), recent_args(session, session->recent.n - 1),
                       said->n_fields);
 }

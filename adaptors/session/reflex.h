@@ -16,10 +16,12 @@ void reflex_get_ready(Session *session);
 void reflex_stand_down(Session *session);
 
 /* For a calm session. If it returns false the session has stood down, and may be recording. */
-bool reflex_hear_client(Session *session, const Message *message, const truce_value *args);
+bool reflex_hear_client(Session *session, const truce_signature *signature,
+                        const truce_value *args);
 
 /* For a session with a reflex under way. False if this is not the answer that it awaits. */
-bool reflex_hear_server(Session *session, const Message *message, const truce_value *args);
+bool reflex_hear_server(Session *session, const truce_signature *signature,
+                        const truce_value *args);
 
 /* For the pad and the recent exchanges, of a session that is otherwise being copied, hashed or
  * freed. */

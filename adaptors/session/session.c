@@ -12,7 +12,7 @@ enum { FULL_INBOX = 64 };
 static void throttle(Session *session, bool paused)
 {
     if (paused != session->throttled)
-        session_host(session)->throttle(session_host(session), session->link, paused);
+        session->host->throttle(session->host, session->link, paused);
     session->throttled = paused;
 }
 
@@ -22,7 +22,7 @@ void session_dismiss(Session *session)
         return;
     throttle(session, false);
     session->presence = PRESENCE_GONE;
-    session_host(session)->close(session_host(session), session->link, SIDE_CLIENT);
+    session->host->close(session->host, session->link, SIDE_CLIENT);
     inbox_clear(&session->inbox);
     parcel_clear(&session->outbox);
     granting_abandon(session);
@@ -35,7 +35,7 @@ static void end(Session *session)
 {
     session->presence = PRESENCE_ENDED;
     guard_leave(session->house->guard, session->link);
-    session_host(session)->close(session_host(session), session->link, SIDE_SERVER);
+    session->host->close(session->host, session->link, SIDE_SERVER);
 }
 
 /* For a link that can no longer be cleaned up. Its claims go, so nobody else may be let in. */
@@ -86,7 +86,8 @@ void session_post(Session *session, Move move)
 static void deliver(Session *session)
 {
     if (session->presence == PRESENCE_HERE)
-        session_send(session, SIDE_CLIENT, session->outbox.message, session->outbox.args);
+        session_send(session, SIDE_CLIENT, session->outbox.message->signature,
+                     session->outbox.args);
     parcel_clear(&session->outbox);
 }
 
@@ -244,13 +245,11 @@ static void interrupt(Session *session)
 void session_hear_client(Session *session, const truce_signature *signature,
                          const truce_value *args)
 {
-    const Message *message = net_message(session->pair->client->net, signature);
-
     if (!session->calm)
         interrupt(session);
-    else if (reflex_hear_client(session, message, args))
+    else if (reflex_hear_client(session, signature, args))
         return;
-    inbox_put(&session->inbox, message, args);
+    inbox_put(&session->inbox, net_message(session->pair->client->net, signature), args);
     if (session->inbox.n >= FULL_INBOX)
         throttle(session, true);
     session_advance(session);
@@ -259,16 +258,15 @@ void session_hear_client(Session *session, const truce_signature *signature,
 void session_hear_server(Session *session, const truce_signature *signature,
                          const truce_value *args)
 {
-    const Message *message = net_message(session->pair->fit.server, signature);
-
-    if (session->reflex && reflex_hear_server(session, message, args)) {
+    if (session->reflex && reflex_hear_server(session, signature, args)) {
         if (G_UNLIKELY(session->house->winding_down))
             session_advance(session);
         return;
     }
     reflex_stand_down(session);
 
-    Receipt receipt = enforcer_receive(&session->enforcer, message, args);
+    Receipt receipt = enforcer_receive(&session->enforcer,
+                                       net_message(session->pair->fit.server, signature), args);
     if (receipt == RECEIPT_HOLD_LOST)
         session_dismiss(session);
     else if (receipt == RECEIPT_BROKEN)

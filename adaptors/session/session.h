@@ -109,6 +109,8 @@ typedef struct Tape Tape;
 /* What a reflex needs comes first. */
 typedef struct {
     House *house;
+    JointHost *host;    /* The house's, and */
+    Reflexes *reflexes; /* the pair's, each a few loads nearer. */
     const Pair *pair;
     int link;
     Presence presence;
@@ -200,18 +202,13 @@ static inline uint64_t session_flags(const Session *session)
     return session->dirty << 2 | session->enforcer.open << 1 | session->enforcer.in_transaction;
 }
 
-static inline JointHost *session_host(const Session *session)
-{
-    return session->house->desk.joint->host;
-}
-
-static inline void session_send(const Session *session, Side to, const Message *message,
+static inline void session_send(const Session *session, Side to, const truce_signature *signature,
                                 const truce_value *args)
 {
-    session_host(session)->send(session_host(session), session->link, to, message->signature, args);
+    session->host->send(session->host, session->link, to, signature, args);
 }
 
 static inline void session_set_timer(const Session *session, TimerKind timer, int64_t microseconds)
 {
-    session_host(session)->set_timer(session_host(session), session->link, timer, microseconds);
+    session->host->set_timer(session->host, session->link, timer, microseconds);
 }

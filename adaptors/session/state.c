@@ -23,6 +23,8 @@ Session *session_new(House *house, const Pair *pair, int link, bool serial)
     Claims *stakes[N_STAKES] = EACH_STAKE(&session->stakes);
 
     session->house = house;
+    session->host = house->desk.joint->host;
+    session->reflexes = pair->reflexes;
     session->pair = pair;
     session->link = link;
     session->grant.claims = new_claim_list();
@@ -54,6 +56,7 @@ Session *session_copy(const Session *original, House *house)
     const Claims *originals[N_STAKES] = EACH_STAKE(&original->stakes);
 
     session->house = house;
+    session->host = house->desk.joint->host;
     session->taping = false;
     session->tape = NULL;
     reflex_init_copy(session, original);

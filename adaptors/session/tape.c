@@ -39,10 +39,12 @@ static void cut_stencil(Tape *tape, Stencil *stencil, Move move)
     const Message *message = move.transition->message;
     truce_value args[TRUCE_MAX_FIELDS];
 
-    tape->spoiled |= stencil->parcel.message != NULL;
-    parcel_clear(&stencil->parcel);
+    tape->spoiled |= stencil->signature != NULL;
+    stencil_clear(stencil);
     move_args(move, args);
-    parcel_pack(&stencil->parcel, message, args);
+    stencil->signature = message->signature;
+    stencil->n_fields = message->signature->n_fields;
+    tuple_copy(stencil->constants, args, stencil->n_fields);
     stencil->bare = true;
     for (unsigned f = 0; f < message->signature->n_fields; f++) {
         stencil->sources[f] = reflexes_classify(message, f);
@@ -84,7 +86,7 @@ static void set_witness(Session *session, bool taping)
 /* The pad must be closed, or just opened. */
 static void count_others(Session *session, Counts focus, int64_t *others)
 {
-    for (unsigned lane = 0; lane < session->pair->reflexes->n_lanes; lane++)
+    for (unsigned lane = 0; lane < session->reflexes->n_lanes; lane++)
         others[lane] =
             pad_count_all(session, lane) - (int64_t)(focus >> lane * LANE_BITS & LANE_FULL);
 }
@@ -146,7 +148,7 @@ void tape_note_admission(Session *session, const Claim *claim)
 {
     if (!session->taping)
         return;
-    session->tape->spoiled |= session->tape->draft.step.parcel.message != NULL;
+    session->tape->spoiled |= session->tape->draft.step.signature != NULL;
     note_claim(session->tape, &session->tape->draft.admission, claim, 1);
 }
 
@@ -186,7 +188,7 @@ static bool check_releases(const Session *session, const Tape *tape)
 {
     return (claims_size(&session->stakes.holds) >= tape->n_holds || !tape->n_visited) &&
            (claims_size(&session->enforcer.kept) >= tape->n_kept || tape->tidied ||
-            !tape->draft.step.parcel.message);
+            !tape->draft.step.signature);
 }
 
 /* An action and its result must cross unchanged, and be all that is said. A field of the result
@@ -195,21 +197,21 @@ static bool check_work(const Session *session, Tape *tape)
 {
     const Pair *pair = session->pair;
     Stencil *answer = &tape->draft.answer;
-    const Message *step = tape->draft.step.parcel.message;
-    const Message *reply = tape->draft.reply.parcel.message;
-    const truce_signature *said = tape->draft.trigger->message->signature;
+    const truce_signature *step = tape->draft.step.signature;
+    const truce_signature *reply = tape->draft.reply.signature;
+    const truce_signature *said = tape->draft.trigger->signature;
     const Crossing *action = &pair->actions->of[said->index];
 
     if (said->role == TRUCE_REQUEST)
-        return !step || step->signature->role == TRUCE_REQUEST;
-    if (!step || !answer->parcel.message || !reply || !action->verbatim || step != action->to ||
-        pair_remedy(pair, step))
+        return !step || step->role == TRUCE_REQUEST;
+    if (!step || !answer->signature || !reply || !action->verbatim ||
+        step != action->to->signature || pair_remedy(pair, action->to))
         return false;
 
-    const Crossing *result = &pair->results->of[answer->parcel.message->signature->index];
-    if (!result->verbatim || reply != result->to)
+    const Crossing *result = &pair->results->of[answer->signature->index];
+    if (!result->verbatim || reply != result->to->signature)
         return false;
-    for (unsigned f = 0; f < reply->signature->n_fields; f++)
+    for (unsigned f = 0; f < reply->n_fields; f++)
         if (answer->sources[f] != tape->draft.reply.sources[f]) {
             answer->sources[f] = STENCIL_CONSTANT;
             answer->bare = false;
