@@ -100,11 +100,12 @@ static bool has_room(Lookout *lookout)
 /* A joint lends a claim only until it is asked again, so each is copied. */
 static void warn(Lookout *lookout, const Stall *first)
 {
-    Stall chain[LONGEST_CHAIN] = {*first};
+    Stall chain[LONGEST_CHAIN];
     Notice notice = {NOTICE_STALLED, .stalls = chain, .n_stalls = 1};
 
     if (!has_room(lookout))
         return;
+    chain[0] = *first;
     do {
         Claim *claim = &chain[notice.n_stalls - 1].report.claim;
         *claim = claim_copy(claim);

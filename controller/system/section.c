@@ -6,6 +6,7 @@
 
 #include <ini.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "nets/lang/spelling.h"
@@ -229,14 +230,14 @@ static Switches swap_switches(Switches next)
 
 static bool run_inih(Reader *reader)
 {
-    static GMutex switches_lock;
+    static pthread_mutex_t switches_lock = PTHREAD_MUTEX_INITIALIZER;
     int room = (int)reader->rest.length + 3;
 
-    g_mutex_lock(&switches_lock);
+    pthread_mutex_lock(&switches_lock);
     Switches before = swap_switches((Switches){room, room, .stop_on_first_error = true});
     int status = ini_parse_stream(next_line, reader, add_entry, reader);
     swap_switches(before);
-    g_mutex_unlock(&switches_lock);
+    pthread_mutex_unlock(&switches_lock);
     if (status < 0)
         g_error("inih is out of memory");
     return status == 0;
