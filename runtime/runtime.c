@@ -164,14 +164,6 @@ int64_t runtime_now(const Runtime *runtime)
     return runtime->home.clock.now;
 }
 
-int64_t runtime_read_clock(const Runtime *runtime)
-{
-    Clock clock = runtime->home.clock;
-
-    clock_tick(&clock);
-    return clock.now;
-}
-
 bool runtime_is_faulty(const Runtime *runtime)
 {
     return runtime->faulty;

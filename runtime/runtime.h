@@ -102,9 +102,6 @@ void runtime_kill(truce_component *component);
 
 int64_t runtime_now(const Runtime *runtime);
 
-/* runtime_now() stands still for many deliveries. This asks the system, unless time is virtual. */
-int64_t runtime_read_clock(const Runtime *runtime);
-
 /* Whether there has been a fault or a complaint. */
 bool runtime_is_faulty(const Runtime *runtime);
 

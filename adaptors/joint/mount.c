@@ -48,11 +48,6 @@ static unsigned timer_number(int link, TimerKind timer)
     return FIRST_LINK_TIMER + (unsigned)link * N_TIMERS + timer;
 }
 
-static int64_t read_time(const Mount *mount)
-{
-    return mount->observer.timed ? runtime_read_clock(mount->runtime) : truce_now(mount->self);
-}
-
 static void seat(Mount *mount, Guest *guest)
 {
     GArray *free_seats = mount->free_seats;
@@ -104,7 +99,7 @@ static void host_send(JointHost *host, int link, Side to, const truce_signature 
 
     if (to == SIDE_CLIENT && guest->asked_at != MOUNT_NOT_WAITING) {
         guest->client.answers++;
-        guest->client.waited += read_time(mount) - guest->asked_at;
+        guest->client.waited += truce_now(mount->self) - guest->asked_at;
         guest->asked_at = MOUNT_NOT_WAITING;
     }
     if (guest->doors[to].end)
@@ -268,7 +263,7 @@ static void on_message(void *state, truce_link *end, const truce_signature *sign
     Side from = side_of(end);
 
     if (from == SIDE_CLIENT)
-        guest->asked_at = read_time(mount);
+        guest->asked_at = truce_now(mount->self);
     mount->joint->ops->message(mount->joint, guest->link, from, signature, args);
 }
 

@@ -33,7 +33,6 @@ typedef struct {
     void (*emptied)(void *data, Mount *mount); /* After left(), when no other client remains. */
     void *data;
     uint32_t muted; /* A bit for each routine ReportKind that report() does not want. */
-    bool timed; /* Whether `waited` is to count waits too short for truce_now(), at some cost. */
 } MountObserver;
 
 typedef struct {

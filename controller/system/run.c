@@ -357,7 +357,6 @@ bool run_to_end(Run *run, GError **error)
         .emptied = on_emptied,
         .data = run,
         .muted = unwanted_reports(run),
-        .timed = true,
     };
 
     if (!graph_start(run->graph, &observer, error))

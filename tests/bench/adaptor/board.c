@@ -2,18 +2,57 @@
  *
  * Nested polling balls make that many moves in all on a flat waiting whiteboard. Prints moves a
  * second. A move is the same messages whatever stands between, so that is also messages a second.
- */
+ *
+ * The adaptor is run as a user's host would run it. The shim is wired straight to its peers, which
+ * the public API does not offer, so that it does not pay for two monitored connections. */
 #include <stdio.h>
 
-#include "adaptors/adaptor.h"
-#include "adaptors/joint/mount.h"
 #include "components/catalog.h"
+#include "controller/truce-system.h"
 #include "nets/lang/load.h"
 #include "runtime/core/settings.h"
+#include "runtime/runtime.h"
 #include "tests/bench/adaptor/shim.h"
 
 #define BALL "polling-nested-square"
 #define BOARD "waiting-flat-square"
+
+typedef struct {
+    const char *side;
+    unsigned n_balls;
+    const char *moves_each;
+} Work;
+
+static double per_second(uint64_t moves, int64_t start)
+{
+    return (double)moves * G_USEC_PER_SEC / (double)(g_get_monotonic_time() - start);
+}
+
+static double through_adaptor(Work work)
+{
+    truce_system *system = truce_system_new(NULL);
+    g_autofree char *text = g_strdup_printf(
+        "[system]\nseed = 1\n"
+        "[component board]\ntype = whiteboard\nlocking = " BOARD "\nwidth = %s\nheight = %s\n"
+        "[component ball]\ntype = ball\nlocking = " BALL "\npause = 0\ncount = %u\nmoves = %s\n"
+        "[adaptor between]\nserver = board\nclients = ball\n",
+        work.side, work.side, work.n_balls, work.moves_each);
+    truce_summary summary;
+    uint64_t moves = 0;
+
+    if (!truce_system_load_text(system, "bench.ini", text))
+        g_error("%s", truce_system_error(system));
+
+    int64_t start = g_get_monotonic_time();
+    if (truce_system_run(system) != TRUCE_WELL)
+        g_error("the work came out wrong");
+    for (size_t ball = 0; truce_system_summary(system, ball, &summary); ball++)
+        moves += summary.checkpoints;
+
+    double rate = per_second(moves, start);
+    truce_system_free(system);
+    return rate;
+}
 
 /* The keys and their values alternate, and end in NULL. */
 static truce_component *spawn(Runtime *runtime, const char *name, const char *const *keys)
@@ -28,60 +67,50 @@ static truce_component *spawn(Runtime *runtime, const char *name, const char *co
     return runtime_spawn(runtime, type, settings, (Identity){.name = type->name});
 }
 
-static int64_t counter(truce_component *component, const char *name)
+static uint64_t count_moves(truce_component *ball)
 {
     truce_snapshot snapshot;
 
-    component_snapshot(component, &snapshot);
-    for (unsigned i = 0; i < snapshot.n_counters; i++)
-        if (g_str_equal(snapshot.counters[i].name, name))
-            return snapshot.counters[i].value;
-    g_error("there is no counter %s", name);
+    component_snapshot(ball, &snapshot);
+    for (unsigned i = 0; component_outcome(ball) == OUTCOME_FINISHED && i < snapshot.n_counters;
+         i++)
+        if (g_str_equal(snapshot.counters[i].name, "moves"))
+            return (uint64_t)snapshot.counters[i].value;
+    g_error("a ball did not finish");
 }
 
-static void join_by_adaptor(Runtime *runtime, GPtrArray *balls, truce_component *board,
-                            const Net *nets[2])
+static double through_shim(Work work)
 {
-    JointSpec joint = {.server = nets[SIDE_SERVER], .clients = nets, .n_clients = 1};
-    Mount *mount = mount_spawn(runtime, &(MountSpec){.identity = {.name = "adaptor"},
-                                                     .joint = adaptor_new(&joint, NULL),
-                                                     .server = {board},
-                                                     .protocol = &nets[SIDE_SERVER]->protocol});
-
-    for (unsigned i = 0; i < balls->len; i++)
-        mount_add_client(mount, (Endpoint){balls->pdata[i]}, 0, &nets[SIDE_CLIENT]->protocol);
-}
-
-static void join_by_shim(Runtime *runtime, GPtrArray *balls, truce_component *board,
-                         const Net *nets[2], int64_t side)
-{
+    g_autoptr(Net) client =
+        net_load(CATALOG_PREFIX "whiteboard/" BALL ".l2net", catalog_read, NULL);
+    g_autoptr(Net) server =
+        net_load(CATALOG_PREFIX "whiteboard/" BOARD ".l2net", catalog_read, NULL);
+    g_autoptr(Runtime) runtime = runtime_new(&(RuntimeOptions){.seed = 1});
+    g_autofree truce_component **balls = g_new(truce_component *, work.n_balls);
+    truce_component *board =
+        spawn(runtime, "whiteboard",
+              (const char *[]){"locking", BOARD, "width", work.side, "height", work.side, NULL});
     truce_component *shim =
-        runtime_spawn(runtime, &shim_type, &(truce_setting){side}, (Identity){.name = "shim"});
+        runtime_spawn(runtime, &shim_type, &(truce_setting){g_ascii_strtoll(work.side, NULL, 10)},
+                      (Identity){"shim"});
+    uint64_t moves = 0;
 
-    for (unsigned i = 0; i < balls->len; i++) {
-        runtime_connect((Endpoint){shim, SHIM_PORT_BOARD}, (Endpoint){board},
-                        &nets[SIDE_SERVER]->protocol);
-        runtime_connect((Endpoint){balls->pdata[i]}, (Endpoint){shim, SHIM_PORT_ACTORS},
-                        &nets[SIDE_CLIENT]->protocol);
+    for (unsigned i = 0; i < work.n_balls; i++) {
+        balls[i] =
+            spawn(runtime, "ball",
+                  (const char *[]){"locking", BALL, "pause", "0", "moves", work.moves_each, NULL});
+        runtime_connect((Endpoint){shim, SHIM_PORT_BOARD}, (Endpoint){board}, &server->protocol);
+        runtime_connect((Endpoint){balls[i]}, (Endpoint){shim, SHIM_PORT_ACTORS},
+                        &client->protocol);
     }
-}
 
-static double rate(Runtime *runtime, GPtrArray *balls, truce_component *board)
-{
     int64_t start = g_get_monotonic_time();
-    int64_t moves = 0;
-
     runtime_run(runtime);
-
-    int64_t taken = g_get_monotonic_time() - start;
-    for (unsigned i = 0; i < balls->len; i++) {
-        if (component_outcome(balls->pdata[i]) != OUTCOME_FINISHED)
-            g_error("a ball did not finish");
-        moves += counter(balls->pdata[i], "moves");
-    }
-    if (runtime_is_faulty(runtime) || counter(board, "tramples"))
+    if (runtime_is_faulty(runtime))
         g_error("the work came out wrong");
-    return (double)moves * G_USEC_PER_SEC / taken;
+    for (unsigned i = 0; i < work.n_balls; i++)
+        moves += count_moves(balls[i]);
+    return per_second(moves, start);
 }
 
 int main(int argc, char **argv)
@@ -89,28 +118,11 @@ int main(int argc, char **argv)
     if (argc != 5)
         g_error("usage: bench_board adaptor|shim SIDE BALLS MOVES");
 
-    int64_t n_balls = g_ascii_strtoll(argv[3], NULL, 10);
+    unsigned n_balls = (unsigned)g_ascii_strtoull(argv[3], NULL, 10);
     g_autofree char *moves =
-        g_strdup_printf("%" G_GINT64_FORMAT, g_ascii_strtoll(argv[4], NULL, 10) / n_balls);
-    g_autoptr(Net) client =
-        net_load(CATALOG_PREFIX "whiteboard/" BALL ".l2net", catalog_read, NULL);
-    g_autoptr(Net) server =
-        net_load(CATALOG_PREFIX "whiteboard/" BOARD ".l2net", catalog_read, NULL);
-    g_autoptr(Runtime) runtime = runtime_new(&(RuntimeOptions){.seed = 1});
-    g_autoptr(GPtrArray) balls = g_ptr_array_new();
-    const Net *nets[] = {[SIDE_CLIENT] = client, [SIDE_SERVER] = server};
-    truce_component *board =
-        spawn(runtime, "whiteboard",
-              (const char *[]){"locking", BOARD, "width", argv[2], "height", argv[2], NULL});
+        g_strdup_printf("%" G_GUINT64_FORMAT, g_ascii_strtoull(argv[4], NULL, 10) / n_balls);
+    Work work = {argv[2], n_balls, moves};
 
-    while (balls->len < n_balls)
-        g_ptr_array_add(
-            balls, spawn(runtime, "ball",
-                         (const char *[]){"locking", BALL, "pause", "0", "moves", moves, NULL}));
-    if (g_str_equal(argv[1], "shim"))
-        join_by_shim(runtime, balls, board, nets, g_ascii_strtoll(argv[2], NULL, 10));
-    else
-        join_by_adaptor(runtime, balls, board, nets);
-    printf("%.0f\n", rate(runtime, balls, board));
+    printf("%.0f\n", g_str_equal(argv[1], "shim") ? through_shim(work) : through_adaptor(work));
     return 0;
 }

@@ -1,6 +1,6 @@
 programs = [
   truce,
-  executable('bench_board', 'board.c', 'shim.c', dependencies: [adaptors, components]),
+  executable('bench_board', 'board.c', 'shim.c', dependencies: controller),
   executable('bench_talker', 'talker.c', dependencies: glib),
 ]
 foreach joint : ['adaptor', 'connection']
