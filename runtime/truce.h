@@ -75,6 +75,7 @@ typedef struct {
     const char *name;
     int64_t low, high;          /* Of an integer; otherwise 0 and the last member's position. */
     const truce_value *members; /* Of an enumeration. */
+    bool is_json;               /* Its values are strings, each the text of one JSON value. */
 } truce_type;
 
 typedef struct {
@@ -88,6 +89,7 @@ typedef enum {
     TRUCE_ACTION,  /* Work, from the client. */
     TRUCE_RESULT,  /* An action's answer, from the server. */
     TRUCE_UNTYPED, /* On a link with no protocol: two strings, the name and the JSON arguments. */
+    TRUCE_EVENT,   /* From the server, unasked. */
 } truce_role;
 
 typedef struct {

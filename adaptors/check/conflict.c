@@ -61,7 +61,8 @@ static Claim reach_of(Move action, const Marking *marking)
     truce_value args[TRUCE_MAX_FIELDS];
 
     move_args(action, args);
-    return claim_of(&action.transition->message->access, marking->net->n_resource_fields, args);
+    return claim_of(&action.transition->message->accesses[0], marking->net->n_resource_fields,
+                    args);
 }
 
 /* The two sides may name resources differently, so holds are compared where an action uses them. */

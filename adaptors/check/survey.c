@@ -43,7 +43,7 @@ Claim survey_reach(const Survey *survey, unsigned edge)
     truce_value args[TRUCE_MAX_FIELDS];
 
     move_args(move, args);
-    return claim_of(&move.transition->message->access, survey->net->n_resource_fields, args);
+    return claim_of(&move.transition->message->accesses[0], survey->net->n_resource_fields, args);
 }
 
 static unsigned deeds_of(const Survey *survey, unsigned e)
@@ -56,7 +56,7 @@ static unsigned deeds_of(const Survey *survey, unsigned e)
         deeds |= DEED_GAIN;
     if (holds_more(survey, edge->from, edge->to))
         deeds |= DEED_LOSS;
-    if (message->access.mode != MODE_NONE) {
+    if (message->mode != MODE_NONE) {
         Claim reach = survey_reach(survey, e);
         deeds |= DEED_TOUCH | (survey_state_covers(survey, edge->from, &reach) ? 0 : DEED_UNHELD);
     }

@@ -12,15 +12,15 @@ static int find_like(const truce_signature *signature, const truce_field *field)
 static bool plan_asking(Remedy *remedy, const Net *net, GString *why)
 {
     const Message *write = remedy->write;
-    const Message *saver = write->saved_by;
+    const Message *saver = write->saved_by[0];
 
     for (unsigned f = 0; f < saver->signature->n_fields; f++) {
         bool fixed = crossing_field_is_fixed(net, saver, f);
         int source = fixed ? -1 : find_like(write->signature, &saver->signature->fields[f]);
 
         for (unsigned i = 0; i < net->n_resource_fields; i++)
-            if (saver->access.fields[i] == f && write->access.fields[i] != NET_EVERY)
-                source = write->access.fields[i];
+            if (saver->accesses[0].fields[i] == f && write->accesses[0].fields[i] != NET_EVERY)
+                source = write->accesses[0].fields[i];
         if (source < 0 && !fixed) {
             g_string_printf(why, "nothing in '%s' gives the field '%s' of '%s', which saves for it",
                             write->signature->name, saver->signature->fields[f].name,
@@ -32,8 +32,8 @@ static bool plan_asking(Remedy *remedy, const Net *net, GString *why)
             remedy->same[source] = true;
     }
     for (unsigned i = 0; i < net->n_resource_fields; i++)
-        if (write->access.fields[i] != NET_EVERY)
-            remedy->same[write->access.fields[i]] = true;
+        if (write->accesses[0].fields[i] != NET_EVERY)
+            remedy->same[write->accesses[0].fields[i]] = true;
     return true;
 }
 
@@ -46,9 +46,9 @@ static bool plan_giving(Remedy *remedy, const Profile *server, const Message *re
         int source = known ? -1 : find_like(result->signature, &write->fields[f]);
 
         remedy->give[result->signature->index][f] = (int8_t)source;
-        if (!known && source < 0 && profile_answers(server, remedy->write->saved_by, result)) {
+        if (!known && source < 0 && profile_answers(server, remedy->write->saved_by[0], result)) {
             g_string_printf(why, "'%s' can be answered by '%s', which has no '%s' to write back",
-                            remedy->write->saved_by->signature->name, result->signature->name,
+                            remedy->write->saved_by[0]->signature->name, result->signature->name,
                             write->fields[f].name);
             return false;
         }
@@ -61,7 +61,7 @@ Remedy *remedy_new(const Profile *server, const Message *write, GString *why)
     const Net *net = server->net;
     unsigned n_answers = 0;
 
-    if (!write->saved_by) {
+    if (!write->saved_by[0]) {
         g_string_printf(why, "'%s' is `saved by` no action", write->signature->name);
         return NULL;
     }
@@ -91,7 +91,7 @@ void remedy_free(Remedy *remedy)
 
 void remedy_ask(const Remedy *remedy, const Parcel *write, Parcel *saving)
 {
-    saving->message = remedy->write->saved_by;
+    saving->message = remedy->write->saved_by[0];
     for (unsigned f = 0; f < saving->message->signature->n_fields; f++)
         saving->args[f] = remedy->ask[f] < 0 ? VALUE_ANY : value_ref(write->args[remedy->ask[f]]);
 }
@@ -130,7 +130,7 @@ void journal_init(Journal *journal, const Net *server)
     unsigned widest = 0;
 
     for (unsigned m = 0; m < server->protocol.n_signatures; m++)
-        if (server->messages[m].saved_by)
+        if (server->messages[m].saved_by[0])
             widest = MAX(widest, server->messages[m].signature->n_fields);
     journal->backs = NULL;
     bag_init(&journal->saved, 1 + widest);

@@ -128,7 +128,7 @@ static bool can_rest(const Hunt *self, Marking *marking)
 Goal planner_exercise(const Fit *fit, const Message *message, const Claim *focus, Claims *kept,
                       Parcel *action)
 {
-    const Access *access = &message->access;
+    const Access *access = &message->accesses[0];
     Goal goal = {GOAL_ACT, .action = action, .kept = kept};
 
     *action = (Parcel){.message = message};
@@ -151,7 +151,7 @@ static bool can_work(const Hunt *self, Marking *marking, const Claim *piece)
         Goal goal = planner_exercise(self->fit, message, piece, self->goal->kept, &action);
 
         goal.open |= self->goal->open;
-        if (goal.cover && message->access.mode <= piece->mode &&
+        if (goal.cover && message->mode <= piece->mode &&
             !is_feasible(self, marking, &goal, REST_HORIZON))
             return false;
     }

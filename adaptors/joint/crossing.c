@@ -28,8 +28,8 @@ static uint64_t remembered_variables(const Transition *transition)
 
 bool crossing_field_is_fixed(const Net *net, const Message *message, unsigned field)
 {
-    for (unsigned i = 0; message->access.mode != MODE_NONE && i < net->n_resource_fields; i++)
-        if (message->access.fields[i] == field)
+    for (unsigned i = 0; message->mode != MODE_NONE && i < net->n_resource_fields; i++)
+        if (message->accesses[0].fields[i] == field)
             return false;
     for (unsigned t = 0; t < message->n_transitions; t++) {
         const Transition *transition = message->transitions[t];

@@ -57,11 +57,11 @@ static void add_chart(Atlas *atlas, Chart chart)
 
 static Chart chart_of_action(const Net *client, const Net *server, const Crossing *crossing)
 {
-    const Access *from = &crossing->from->access;
+    const Access *from = &crossing->from->accesses[0];
     Chart chart = {.verbatim = client->n_resource_fields == server->n_resource_fields};
 
     for (unsigned i = 0; i < server->n_resource_fields; i++) {
-        unsigned field = crossing->to->access.fields[i];
+        unsigned field = crossing->to->accesses[0].fields[i];
         if (field != NET_EVERY) {
             chart.fields[i] =
                 over_resource(crossing->fields[field], from, client->n_resource_fields);
@@ -93,8 +93,8 @@ static Chart chart_by_position(const Net *client, const Net *server)
 
 static bool crosses_resource(const Crossing *crossing)
 {
-    return crossing->to && crossing->from->n_transitions &&
-           crossing->from->access.mode != MODE_NONE && crossing->to->access.mode != MODE_NONE;
+    return crossing->to && crossing->from->n_transitions && crossing->from->mode != MODE_NONE &&
+           crossing->to->mode != MODE_NONE;
 }
 
 Atlas *atlas_new(const Net *client, const Net *server, const Crossings *actions)
@@ -107,8 +107,8 @@ Atlas *atlas_new(const Net *client, const Net *server, const Crossings *actions)
     for (int wide_too = 0; wide_too <= 1 && !atlas->n_charts; wide_too++)
         for (const Crossing *c = actions->of; c < actions->of + actions->n; c++)
             if (crosses_resource(c) &&
-                (wide_too || c->from->access.mode == MODE_EXCLUSIVE ||
-                 access_grain(&c->from->access, client->n_resource_fields) == every_field))
+                (wide_too || c->from->mode == MODE_EXCLUSIVE ||
+                 access_grain(&c->from->accesses[0], client->n_resource_fields) == every_field))
                 add_chart(atlas, chart_of_action(client, server, c));
     if (!atlas->n_charts)
         add_chart(atlas, chart_by_position(client, server));

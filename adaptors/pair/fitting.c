@@ -64,7 +64,7 @@ static GPtrArray *list_unheld(const Pair *pair)
          action++) {
         if (action->from->signature->role != TRUCE_ACTION || !action->from->n_transitions)
             continue;
-        if (action->from->access.mode == MODE_NONE ||
+        if (action->from->mode == MODE_NONE ||
             (pair->client->unheld[action->from->signature->index] && !pair->client->can_undo))
             g_ptr_array_add(unheld, (gpointer)action->to);
     }
@@ -144,13 +144,13 @@ static bool find_remedies(Pair *pair, GString *why)
 {
     for (unsigned i = 0; i < pair->used->len; i++) {
         const Message *write = pair->used->pdata[i];
-        if (write->access.mode != MODE_EXCLUSIVE)
+        if (write->mode != MODE_EXCLUSIVE)
             continue;
         if (!(pair->remedies->pdata[write->signature->index] =
                   remedy_new(pair->server, write, why)))
             return false;
-        if (!g_ptr_array_find(pair->used, write->saved_by, NULL))
-            g_ptr_array_add(pair->used, (gpointer)write->saved_by);
+        if (!g_ptr_array_find(pair->used, write->saved_by[0], NULL))
+            g_ptr_array_add(pair->used, (gpointer)write->saved_by[0]);
     }
     return true;
 }

@@ -75,8 +75,8 @@ static bool check_action(Pair *pair, const Crossing *action, Objection *objectio
         !check_results(pair, action, objection))
         return false;
 
-    Mode client = action->from->access.mode;
-    Mode server = action->to->access.mode;
+    Mode client = action->from->mode;
+    Mode server = action->to->mode;
     if (client != MODE_NONE && server == MODE_NONE) {
         g_string_printf(objection->why,
                         "the client's '%s' touches a resource, but the server's '%s' does not say "

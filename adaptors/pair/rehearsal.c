@@ -75,7 +75,7 @@ static bool act(Rehearsal *rehearsal, const Message *message, const Claim *focus
     Parcel action;
     Goal goal = planner_exercise(rehearsal->fit, message, focus, &rehearsal->kept, &action);
 
-    goal.cover &= held || message->access.mode == MODE_EXCLUSIVE;
+    goal.cover &= held || message->mode == MODE_EXCLUSIVE;
     goal.open |= held && !rehearsal->fit->server->n_holding && rehearsal->fit->transactional;
     if (!perform(rehearsal, goal))
         return object(rehearsal, "the server does not allow '%s' %s", message->signature->name,
@@ -89,7 +89,7 @@ static bool work_on(Rehearsal *rehearsal, const Claim *piece)
 {
     for (unsigned i = 0; i < rehearsal->fit->actions->len; i++) {
         const Message *message = rehearsal->fit->actions->pdata[i];
-        if (message->access.mode != MODE_NONE && message->access.mode <= piece->mode &&
+        if (message->mode != MODE_NONE && message->mode <= piece->mode &&
             !act(rehearsal, message, piece, true))
             return false;
     }
@@ -103,8 +103,8 @@ static bool work_unheld(Rehearsal *rehearsal, bool in_section)
 
     for (unsigned i = 0; i < rehearsal->script->unheld->len; i++) {
         const Message *message = rehearsal->script->unheld->pdata[i];
-        focus.mode = MAX(message->access.mode, rehearsal->script->first_mode);
-        if ((!in_section || message->access.mode == MODE_SHARED) &&
+        focus.mode = MAX(message->mode, rehearsal->script->first_mode);
+        if ((!in_section || message->mode == MODE_SHARED) &&
             !act(rehearsal, message, &focus, false))
             return false;
     }

@@ -78,7 +78,7 @@ static bool write_back(Session *session, const Parcel *back)
     const Fit *fit = &session->pair->fit;
     const Remedy *remedy = pair_remedy(session->pair, back->message);
     Goal goal = {GOAL_ACT,
-                 claim_of(&back->message->access, fit->server->n_resource_fields, back->args),
+                 claim_of(&back->message->accesses[0], fit->server->n_resource_fields, back->args),
                  back};
     Claim piece = fit_piece(fit, &goal.focus);
     g_auto(Parcel) reading = {0};

@@ -4,7 +4,7 @@
 
 static bool is_write(const Work *work)
 {
-    return work->action.message->access.mode == MODE_EXCLUSIVE;
+    return work->action.message->mode == MODE_EXCLUSIVE;
 }
 
 /* A server that is itself transactional shows a write to others only when the link comes to rest,
@@ -62,10 +62,10 @@ void working_begin(Session *session, const Message *action, const truce_value *a
     }
     work->tenure = TENURE_HELD;
     work->admitted = false;
-    if (crossing->to->access.mode != MODE_NONE) {
-        Claim reach = claim_of(&crossing->to->access, session->pair->fit.server->n_resource_fields,
-                               work->action.args);
-        reach.mode = pair_mode(session->pair, MAX(reach.mode, action->access.mode));
+    if (crossing->to->mode != MODE_NONE) {
+        Claim reach = claim_of(&crossing->to->accesses[0],
+                               session->pair->fit.server->n_resource_fields, work->action.args);
+        reach.mode = pair_mode(session->pair, MAX(reach.mode, action->mode));
         work->tenure = choose_tenure(session, &reach);
         work->reach = claim_copy(&reach);
     }

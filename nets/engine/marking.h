@@ -6,7 +6,7 @@
 
 typedef struct {
     const Net *net;
-    int64_t unrest; /* Tokens in places that start empty. */
+    int64_t unrest; /* Tokens in places that start empty and are not lasting. */
     Bag bags[];     /* One for each place. */
 } Marking;
 
@@ -36,7 +36,7 @@ uint64_t marking_hash(const Marking *marking);
 static inline void marking_change(Marking *marking, const Place *place, const truce_value *token,
                                   int64_t count)
 {
-    if (place_starts_empty(place))
+    if (place_counts_against_rest(place))
         marking->unrest += count;
     bag_add(&marking->bags[place->index], token, count);
 }

@@ -195,7 +195,7 @@ static Mode mode_at(const Lexer *lexer, const char *shared, const char *exclusiv
 
 static bool read_saved_by(Draft *draft, Lexer *lexer, Message *message)
 {
-    if (message->access.mode != MODE_EXCLUSIVE || message->saved_by)
+    if (message->mode != MODE_EXCLUSIVE || message->saved_by[0])
         return lexer_fail(lexer, "'saved by' comes once, after 'writes' and its resource");
     lexer_next(lexer);
     if (!lexer_expect(lexer, "by"))
@@ -205,14 +205,15 @@ static bool read_saved_by(Draft *draft, Lexer *lexer, Message *message)
     const Message *saver = draft_read_message(draft, lexer);
     if (!saver)
         return false;
-    if (saver->access.mode != MODE_SHARED)
+    if (saver->mode != MODE_SHARED)
         return lexer_fail(&start, "'%s' is not an action that reads, so it cannot save anything",
                           saver->signature->name);
     for (unsigned i = 0; i < draft->net->n_resource_fields; i++)
-        if ((saver->access.fields[i] == NET_EVERY) != (message->access.fields[i] == NET_EVERY))
+        if ((saver->accesses[0].fields[i] == NET_EVERY) !=
+            (message->accesses[0].fields[i] == NET_EVERY))
             return lexer_fail(&start, "'%s' does not read the same resource that '%s' writes",
                               saver->signature->name, message->signature->name);
-    message->saved_by = saver;
+    message->saved_by[0] = saver;
     return true;
 }
 
@@ -237,11 +238,15 @@ static bool read_message_clause(Draft *draft, Lexer *lexer, Message *message)
 
     if (mode && signature->role != TRUCE_ACTION)
         return lexer_fail(lexer, "only an action reads or writes");
-    if (mode && message->access.mode)
+    if (mode && message->mode)
         return lexer_unsupported(lexer, "an action with several resources");
+    if (mode) {
+        message->mode = mode;
+        message->n_accesses = 1;
+    }
     if (mode)
         return read_resource(draft, lexer, signature->fields, signature->n_fields, mode,
-                             &message->access);
+                             &message->accesses[0]);
     if (lexer_is(lexer, "saved"))
         return read_saved_by(draft, lexer, message);
     if (lexer_is(lexer, "undoes") && !message->undoes)

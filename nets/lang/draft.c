@@ -44,8 +44,11 @@ static void move_messages(const Draft *draft, Net *net)
         *message = *(const Message *)draft->message_list->pdata[i];
         signatures[i] = *message->signature;
         message->signature = &signatures[i];
-        if (message->saved_by)
-            message->saved_by = net_message(net, message->saved_by->signature);
+        for (unsigned a = 0; a < message->n_accesses; a++)
+            if (message->saved_by[a])
+                message->saved_by[a] = net_message(net, message->saved_by[a]->signature);
+        if (message->undone_by)
+            message->undone_by = net_message(net, message->undone_by->signature);
     }
 }
 

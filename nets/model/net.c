@@ -46,6 +46,20 @@ static void weigh_arcs(Net *net, const Transition *transition)
     }
 }
 
+static void list_servers_transitions(Net *net)
+{
+    net->answers = net_alloc(net, net->n_transitions, sizeof(Transition *));
+    net->events = net_alloc(net, net->n_transitions, sizeof(Transition *));
+    for (const Transition *t = net->transitions; t < net->transitions + net->n_transitions; t++) {
+        if (!t->message || signature_from_client(t->message->signature))
+            continue;
+        if (t->message->signature->role == TRUCE_EVENT)
+            net->events[net->n_events++] = t;
+        else
+            net->answers[net->n_answers++] = t;
+    }
+}
+
 void net_seal(Net *net)
 {
     list_transitions(net);
@@ -53,10 +67,7 @@ void net_seal(Net *net)
     for (unsigned i = 0; i < net->n_places; i++)
         if (net->places[i].access.mode != MODE_NONE)
             net->holding[net->n_holding++] = &net->places[i];
-    net->answers = net_alloc(net, net->n_transitions, sizeof(Transition *));
-    for (const Transition *t = net->transitions; t < net->transitions + net->n_transitions; t++)
-        if (t->message && !signature_from_client(t->message->signature))
-            net->answers[net->n_answers++] = t;
+    list_servers_transitions(net);
     traits_trace(net);
     for (unsigned i = 0; i < net->n_transitions; i++) {
         weigh_arcs(net, &net->transitions[i]);
@@ -70,8 +81,9 @@ const truce_field *net_resource_field(const Net *net, unsigned field)
         if (net->holding[i]->access.fields[field] != NET_EVERY)
             return &net->holding[i]->fields[net->holding[i]->access.fields[field]];
     for (const Message *m = net->messages; m < net->messages + net->protocol.n_signatures; m++)
-        if (m->access.mode != MODE_NONE && m->access.fields[field] != NET_EVERY)
-            return &m->signature->fields[m->access.fields[field]];
+        for (const Access *access = m->accesses; access < m->accesses + m->n_accesses; access++)
+            if (access->fields[field] != NET_EVERY)
+                return &m->signature->fields[access->fields[field]];
     return NULL;
 }
 
@@ -85,6 +97,8 @@ void net_free(Net *net)
             expr_free(transition->variables[v].definition);
         expr_free(transition->guard);
     }
+    if (net->spare)
+        tuple_unref(net->spare, net->n_resource_fields);
     g_ptr_array_unref(net->blocks);
     g_ptr_array_unref(net->sources);
     g_free(net);

@@ -15,6 +15,7 @@
 enum {
     NET_MAX_VARIABLES = 64,      /* In one transition, in normal form. */
     NET_MAX_RESOURCE_FIELDS = 4, /* That name a resource. */
+    NET_MAX_ACCESSES = 4,        /* Resources of one action. */
     NET_EVERY = 0xff,            /* `_`, where the number of a field or a variable could be. */
 };
 
@@ -44,6 +45,9 @@ typedef struct {
     unsigned n_fields;
     const truce_field *fields;
     Access access;
+    bool lasting; /* Its tokens do not count against rest. */
+    bool waits;   /* A token is a request that may wait, for the milliseconds in `wait_field`. */
+    uint8_t wait_field;
 
     bool starts_full;           /* `= all`: one token of every colour, and none listed below. */
     unsigned n_initial;         /* Tokens at the start. */
@@ -91,8 +95,12 @@ struct Message {
     const truce_signature *signature;
     Location where;
     bool undoes;
-    Access access;
-    const Message *saved_by;
+
+    Mode mode; /* Of an action: the greatest among its accesses, or MODE_NONE. */
+    unsigned n_accesses;
+    Access accesses[NET_MAX_ACCESSES];
+    const Message *saved_by[NET_MAX_ACCESSES]; /* For each access that writes, or NULL. */
+    const Message *undone_by;                  /* Of a result, or NULL. */
 
     unsigned n_transitions; /* These two are set by net_seal(). */
     const Transition **transitions;
@@ -107,11 +115,13 @@ typedef struct {
     unsigned n_transitions;
     Transition *transitions;
     unsigned n_resource_fields;
+    const truce_value *spare; /* The fields of a resource that no client uses, or NULL. */
 
-    /* Set by net_seal(): the places that hold or share, and the server's transitions. */
-    unsigned n_holding, n_answers;
+    /* Set by net_seal(): the places that hold or share, the transitions of replies and
+     * results, and those of events. */
+    unsigned n_holding, n_answers, n_events;
     const Place **holding;
-    const Transition **answers;
+    const Transition **answers, **events;
 
     GPtrArray *blocks; /* From net_alloc(). */
     GPtrArray *sources;
@@ -143,6 +153,11 @@ static inline uint8_t traits_sole_field(Traits traits)
 static inline bool place_starts_empty(const Place *place)
 {
     return !place->starts_full && !place->n_initial;
+}
+
+static inline bool place_counts_against_rest(const Place *place)
+{
+    return place_starts_empty(place) && !place->lasting;
 }
 
 static inline const Message *net_message(const Net *net, const truce_signature *signature)

@@ -103,7 +103,9 @@ void traits_trace(Net *net)
     for (unsigned p = 0; p < net->n_places; p++)
         mark_access(&classes, &net->places[p].access, place_node(&net->places[p], 0));
     for (unsigned m = 0; m < net->protocol.n_signatures; m++)
-        mark_access(&classes, &net->messages[m].access, message_node(net, &net->messages[m], 0));
+        for (unsigned i = 0; i < net->messages[m].n_accesses; i++)
+            mark_access(&classes, &net->messages[m].accesses[i],
+                        message_node(net, &net->messages[m], 0));
     for (unsigned t = 0, first = first_variable_node(net); t < net->n_transitions; t++) {
         trace_transition(&classes, &net->transitions[t], first);
         first += net->transitions[t].n_variables;

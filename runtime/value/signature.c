@@ -3,10 +3,11 @@
 const truce_type type_int = {.kind = TRUCE_INT, .name = "int", .low = INT64_MIN, .high = INT64_MAX};
 const truce_type type_bool = {.kind = TRUCE_BOOL, .name = "bool", .high = 1};
 const truce_type type_string = {.kind = TRUCE_STRING, .name = "string"};
+const truce_type type_json = {.kind = TRUCE_STRING, .name = "json", .is_json = true};
 
 bool type_includes(const truce_type *outer, const truce_type *inner)
 {
-    if (outer->kind != inner->kind)
+    if (!type_is_like(outer, inner))
         return false;
     if (inner->kind != TRUCE_NAME)
         return outer->low <= inner->low && inner->high <= outer->high;

@@ -3,7 +3,7 @@
 
 #include "runtime/value/value.h"
 
-extern const truce_type type_int, type_bool, type_string;
+extern const truce_type type_int, type_bool, type_string, type_json;
 
 /* The position of a name among an enumeration's members, or -1. */
 static inline int type_position(const truce_type *type, truce_value name)
@@ -21,6 +21,12 @@ static inline bool type_admits(const truce_type *type, truce_value value)
     if (G_LIKELY(value.kind == TRUCE_INT))
         return type->low <= value.integer && value.integer <= type->high;
     return value.kind != TRUCE_NAME || type_position(type, value) >= 0;
+}
+
+/* Whether a value of one can stand for a value of the other, if it is in range. */
+static inline bool type_is_like(const truce_type *a, const truce_type *b)
+{
+    return a->kind == b->kind && a->is_json == b->is_json;
 }
 
 /* Whether every value of `inner` is one of `outer`. */

@@ -160,7 +160,7 @@ static void speak(World *world, int link, Move move)
     Parcel action = {message};
     truce_value value = VALUE_ANY;
 
-    if (message->access.mode != MODE_NONE) {
+    if (message->mode != MODE_NONE) {
         move_args(move, action.args);
         client->cell = world_cell(&action);
 
@@ -168,7 +168,7 @@ static void speak(World *world, int link, Move move)
         client->guarded =
             claim_is_held(&claim, client->party.marking) || can_undo(client->party.marking->net);
     }
-    if (message->access.mode == MODE_EXCLUSIVE) {
+    if (message->mode == MODE_EXCLUSIVE) {
         value = truce_int(ledger_new_write(&world->ledger, link, client->cell));
         client->known[client->cell] = client->guarded ? value.integer : -1;
     }

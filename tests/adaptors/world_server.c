@@ -50,11 +50,11 @@ static bool is_grantable(World *world, int link, Move move)
 static void work(World *world, Till *till, const Parcel *parcel)
 {
     const Message *message = parcel->message;
-    int cell = message->access.mode == MODE_NONE ? 0 : world_cell(parcel);
+    int cell = message->mode == MODE_NONE ? 0 : world_cell(parcel);
 
-    if (message->access.mode == MODE_SHARED)
+    if (message->mode == MODE_SHARED)
         till->value = world->cells[cell];
-    if (message->access.mode == MODE_EXCLUSIVE) {
+    if (message->mode == MODE_EXCLUSIVE) {
         if (till->before[cell] < 0)
             till->before[cell] = world->cells[cell];
         world->cells[cell] = parcel->args[2].integer;

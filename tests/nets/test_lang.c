@@ -131,12 +131,12 @@ static void declarations_are_kept(void **state G_GNUC_UNUSED)
     assert_true(net->messages[0].undoes);
     assert_int_equal(net->n_resource_fields, 2);
     assert_ptr_equal(set->signature, truce_protocol_find(&net->protocol, "Set"));
-    assert_ptr_equal(set->saved_by, &net->messages[1]);
+    assert_ptr_equal(set->saved_by[0], &net->messages[1]);
     assert_int_equal(set->signature->fields[2].type->kind, TRUCE_STRING);
-    assert_memory_equal(set->access.fields, "\1\2", 2);
-    assert_int_equal(set->access.mode, MODE_EXCLUSIVE);
-    assert_memory_equal(net->messages[3].access.fields, "\xff\xff", 2);
-    assert_int_equal(net->messages[4].access.mode, MODE_NONE);
+    assert_memory_equal(set->accesses[0].fields, "\1\2", 2);
+    assert_int_equal(set->mode, MODE_EXCLUSIVE);
+    assert_memory_equal(net->messages[3].accesses[0].fields, "\xff\xff", 2);
+    assert_int_equal(net->messages[4].mode, MODE_NONE);
     assert_int_equal(net->places[0].access.mode, MODE_SHARED);
     assert_true(net->places[1].starts_full);
     assert_int_equal(net->places[2].n_initial, 2);
