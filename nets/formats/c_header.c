@@ -54,6 +54,7 @@ static const struct {
     [TRUCE_REPLY] = {"reply", "TRUCE_REPLY"},
     [TRUCE_ACTION] = {"action", "TRUCE_ACTION"},
     [TRUCE_RESULT] = {"result", "TRUCE_RESULT"},
+    [TRUCE_EVENT] = {"event", "TRUCE_EVENT"},
 };
 
 static void put_range(GString *out, const CNames *names, const truce_type *type)

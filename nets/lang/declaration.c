@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-#include "nets/lang/spelling.h"
-#include "nets/lang/typing.h"
+#include "nets/lang/resource.h"
 
 /* Constants and types */
 
@@ -100,89 +99,18 @@ bool declaration_read_type(Draft *draft, Lexer *lexer)
     const truce_type *other = alone ? draft_peek(&draft->types, lexer) : NULL;
     /* `type Key = string` is surely not an enumeration whose one member is called `string`. */
     if (other && other != type) {
-        *type = (truce_type){other->kind, type->name, other->low, other->high, other->members};
+        const char *name = type->name;
+        *type = *other;
+        type->name = name;
         lexer_next(lexer);
         return true;
     }
-    if (alone && lexer_is(lexer, "json"))
-        return lexer_unsupported(lexer, "the type 'json'");
     if (alone || lexer_is(&next, "|") || lexer_is(&next, ","))
         return read_enumeration(draft, lexer, type);
     return read_range(draft, lexer, type) && lexer_expect_end(lexer, NULL);
 }
 
-/* Resources */
-
-static bool read_resource_field(Draft *draft, Lexer *lexer, const truce_field *fields,
-                                unsigned n_fields, Access *access, unsigned i)
-{
-    Lexer start = *lexer;
-
-    access->fields[i] = NET_EVERY;
-    if (lexer_accept(lexer, "_"))
-        return true;
-
-    g_autofree char *name = lexer_take_name(lexer, "a field or '_'");
-    if (!name)
-        return false;
-    int field = fields_find(fields, n_fields, name);
-    if (field < 0) {
-        Spelling spelling = {.word = name};
-        for (unsigned f = 0; f < n_fields; f++)
-            spelling_offer(&spelling, fields[f].name);
-        return spelling_error(lexer->error, lexer_where(&start), &spelling,
-                              "a resource is named by fields of this statement, and '_'",
-                              "unknown field '%s'", name);
-    }
-    for (unsigned earlier = 0; earlier < i; earlier++)
-        if (access->fields[earlier] == field)
-            return lexer_fail(&start, "'%s' is already in this resource", name);
-    access->fields[i] = (uint8_t)field;
-
-    if (!draft->resource_types[i])
-        draft->resource_types[i] = fields[field].type;
-    return typing_check_kind(fields[field].type->kind, draft->resource_types[i]->kind,
-                             "to match the net's other resources, this field", lexer_where(&start),
-                             lexer->error);
-}
-
-static bool check_resource_size(Draft *draft, const Lexer *start, unsigned n)
-{
-    Location first = draft->first_resource;
-    unsigned *size = &draft->net->n_resource_fields;
-
-    if (!n)
-        return lexer_fail(start,
-                          "expected a resource: fields in parentheses, or (_) for every one");
-    if (!*size) {
-        *size = n;
-        draft->first_resource = lexer_where(start);
-    }
-    return n == *size ||
-           lexer_fail(start,
-                      "this resource has %u field%s, but the one at %s:%u has %u; all resources of "
-                      "a net have the same fields, with '_' for every value of one",
-                      n, n == 1 ? "" : "s", first.source->path, location_line(first), *size);
-}
-
-/* Reads the keyword and the list after it. */
-static bool read_resource(Draft *draft, Lexer *lexer, const truce_field *fields, unsigned n_fields,
-                          Mode mode, Access *access)
-{
-    lexer_next(lexer);
-    Lexer start = *lexer;
-    List list = lexer_list(lexer);
-
-    access->mode = mode;
-    while (lexer_list_next(lexer, &list)) {
-        if (list.n > NET_MAX_RESOURCE_FIELDS)
-            return lexer_fail(lexer, "the resource has more fields than the limit of %d",
-                              NET_MAX_RESOURCE_FIELDS);
-        if (!read_resource_field(draft, lexer, fields, n_fields, access, list.n - 1))
-            return false;
-    }
-    return !list.failed && check_resource_size(draft, &start, list.n);
-}
+/* Messages */
 
 static Mode mode_at(const Lexer *lexer, const char *shared, const char *exclusive)
 {
@@ -191,40 +119,89 @@ static Mode mode_at(const Lexer *lexer, const char *shared, const char *exclusiv
     return lexer_is(lexer, exclusive) ? MODE_EXCLUSIVE : MODE_NONE;
 }
 
-/* Messages */
+static bool read_access(Draft *draft, Lexer *lexer, Message *message, Mode mode)
+{
+    const truce_signature *signature = message->signature;
+
+    if (signature->role != TRUCE_ACTION)
+        return lexer_fail(lexer, "only an action reads or writes");
+    if (message->n_accesses == NET_MAX_ACCESSES)
+        return lexer_fail(lexer, "the action has more resources than the limit of %d",
+                          NET_MAX_ACCESSES);
+    message->mode = MAX(message->mode, mode);
+    return resource_read(draft, lexer, signature->fields, signature->n_fields, mode,
+                         &message->accesses[message->n_accesses++]);
+}
+
+/* Reads a keyword, `by`, and an action that has one resource, in this mode. `name` is left at the
+ * action. */
+static const Message *read_helper(Draft *draft, Lexer *lexer, Mode mode, Lexer *name)
+{
+    lexer_next(lexer);
+    if (!lexer_expect(lexer, "by"))
+        return NULL;
+    *name = *lexer;
+
+    const Message *helper = draft_read_message(draft, lexer);
+    if (!helper || (helper->mode == mode && helper->n_accesses == 1))
+        return helper;
+    (void)lexer_fail(name, "'%s' is not an action that %s one resource, so it cannot %s anything",
+                     helper->signature->name, mode == MODE_SHARED ? "reads" : "writes",
+                     mode == MODE_SHARED ? "save" : "undo");
+    return NULL;
+}
+
+static bool is_unsaved(const Message *message, unsigned access)
+{
+    return message->accesses[access].mode == MODE_EXCLUSIVE && !message->saved_by[access];
+}
+
+static bool have_same_grain(const Access *a, const Access *b)
+{
+    for (unsigned i = 0; i < NET_MAX_RESOURCE_FIELDS; i++)
+        if ((a->fields[i] == NET_EVERY) != (b->fields[i] == NET_EVERY))
+            return false;
+    return true;
+}
 
 static bool read_saved_by(Draft *draft, Lexer *lexer, Message *message)
 {
-    if (message->mode != MODE_EXCLUSIVE || message->saved_by[0])
-        return lexer_fail(lexer, "'saved by' comes once, after 'writes' and its resource");
-    lexer_next(lexer);
-    if (!lexer_expect(lexer, "by"))
-        return false;
+    unsigned first = 0;
+    Lexer name;
 
-    Lexer start = *lexer;
-    const Message *saver = draft_read_message(draft, lexer);
-    if (!saver)
-        return false;
-    if (saver->mode != MODE_SHARED)
-        return lexer_fail(&start, "'%s' is not an action that reads, so it cannot save anything",
-                          saver->signature->name);
-    for (unsigned i = 0; i < draft->net->n_resource_fields; i++)
-        if ((saver->accesses[0].fields[i] == NET_EVERY) !=
-            (message->accesses[0].fields[i] == NET_EVERY))
-            return lexer_fail(&start, "'%s' does not read the same resource that '%s' writes",
+    while (first < message->n_accesses && !is_unsaved(message, first))
+        first++;
+    if (first == message->n_accesses)
+        return lexer_fail(lexer, "'saved by' comes once, after 'writes' and its resource");
+
+    const Message *saver = read_helper(draft, lexer, MODE_SHARED, &name);
+    for (unsigned i = first; saver && i < message->n_accesses; i++) {
+        if (!is_unsaved(message, i))
+            continue;
+        if (!have_same_grain(&saver->accesses[0], &message->accesses[i]))
+            return lexer_fail(&name, "'%s' does not read the same resource that '%s' writes",
                               saver->signature->name, message->signature->name);
-    message->saved_by[0] = saver;
-    return true;
+        message->saved_by[i] = saver;
+    }
+    return saver;
+}
+
+static bool read_undone_by(Draft *draft, Lexer *lexer, Message *message)
+{
+    Lexer name;
+
+    if (message->signature->role != TRUCE_RESULT)
+        return lexer_fail(lexer,
+                          "only a result is 'undone by' an action; a write is 'saved by' one");
+    if (message->undone_by)
+        return lexer_fail(lexer, "'undone by' comes once");
+    return (message->undone_by = read_helper(draft, lexer, MODE_EXCLUSIVE, &name));
 }
 
 static bool read_undoes(Lexer *lexer, Message *message)
 {
-    truce_role role = message->signature->role;
-
-    if (role == TRUCE_ACTION)
+    if (message->signature->role == TRUCE_ACTION)
         return lexer_fail(lexer, "an action cannot undo; make it a request");
-    if (role != TRUCE_REQUEST)
-        return lexer_unsupported(lexer, "'undoes' on a message from the server");
     message->undoes = true;
     lexer_next(lexer);
     return true;
@@ -232,27 +209,17 @@ static bool read_undoes(Lexer *lexer, Message *message)
 
 static bool read_message_clause(Draft *draft, Lexer *lexer, Message *message)
 {
-    static const char *const clauses[] = {"reads", "writes", "saved", "undoes", NULL};
-    const truce_signature *signature = message->signature;
+    static const char *const clauses[] = {"reads", "writes", "saved", "undoes", "undone", NULL};
     Mode mode = mode_at(lexer, "reads", "writes");
 
-    if (mode && signature->role != TRUCE_ACTION)
-        return lexer_fail(lexer, "only an action reads or writes");
-    if (mode && message->mode)
-        return lexer_unsupported(lexer, "an action with several resources");
-    if (mode) {
-        message->mode = mode;
-        message->n_accesses = 1;
-    }
     if (mode)
-        return read_resource(draft, lexer, signature->fields, signature->n_fields, mode,
-                             &message->accesses[0]);
+        return read_access(draft, lexer, message, mode);
     if (lexer_is(lexer, "saved"))
         return read_saved_by(draft, lexer, message);
     if (lexer_is(lexer, "undoes") && !message->undoes)
         return read_undoes(lexer, message);
-    if (lexer_is(lexer, "undone") && lexer_precedes(lexer, "by"))
-        return lexer_unsupported(lexer, "'undone by'");
+    if (lexer_is(lexer, "undone"))
+        return read_undone_by(draft, lexer, message);
     if (mode_at(lexer, "shares", "holds"))
         return lexer_fail(lexer, "only a place holds or shares; an action reads or writes");
     return lexer_expect_end(lexer, clauses);
@@ -263,7 +230,7 @@ static bool read_message(Draft *draft, Lexer *lexer, truce_role role)
     truce_signature *signature = NULL;
     Message *message = draft_add_message(draft, lexer, &signature);
 
-    if (!message || !draft_read_fields(draft, lexer, "field", TRUCE_MAX_FIELDS, &signature->fields,
+    if (!message || !draft_read_fields(draft, lexer, FIELDS_OF_MESSAGE, &signature->fields,
                                        &signature->n_fields))
         return false;
     signature->role = role;
@@ -291,6 +258,11 @@ bool declaration_read_action(Draft *draft, Lexer *lexer)
 bool declaration_read_result(Draft *draft, Lexer *lexer)
 {
     return read_message(draft, lexer, TRUCE_RESULT);
+}
+
+bool declaration_read_event(Draft *draft, Lexer *lexer)
+{
+    return read_message(draft, lexer, TRUCE_EVENT);
 }
 
 /* Places */
@@ -380,23 +352,50 @@ static bool read_tokens(Draft *draft, Lexer *lexer, Place *place)
     return true;
 }
 
+static bool read_waits(Lexer *lexer, Place *place)
+{
+    Lexer start = *lexer;
+    int field = draft_read_field_name(lexer, place->fields, place->n_fields,
+                                      "the field that has the milliseconds",
+                                      "'waits' names a field of this place");
+
+    if (field < 0)
+        return false;
+    place->waits = true;
+    place->wait_field = (uint8_t)field;
+    return place->fields[field].type->kind == TRUCE_INT ||
+           lexer_fail(&start, "'waits' needs an integer, of milliseconds, but '%s' is %s",
+                      place->fields[field].name, place->fields[field].type->name);
+}
+
+static bool check_hold(const Lexer *clause, const Place *place)
+{
+    if (place->access.mode && place->waits)
+        return lexer_fail(clause, "a place that holds or shares cannot wait; put 'waits' on the "
+                                  "place where the request waits for its reply");
+    if (place->access.mode && place->lasting)
+        return lexer_fail(clause, "a place that holds or shares cannot be lasting, since a link at "
+                                  "rest holds nothing");
+    return true;
+}
+
 static bool read_place_clause(Draft *draft, Lexer *lexer, Place *place, bool *has_tokens)
 {
-    static const char *const clauses[] = {"holds", "shares", NULL};
+    static const char *const clauses[] = {"holds", "shares", "waits", "lasting", NULL};
     Mode mode = mode_at(lexer, "shares", "holds");
 
     if (mode && place->access.mode)
         return lexer_fail(lexer, "a place holds or shares one resource only");
     if (mode)
-        return read_resource(draft, lexer, place->fields, place->n_fields, mode, &place->access);
+        return resource_read(draft, lexer, place->fields, place->n_fields, mode, &place->access);
     if (!*has_tokens && lexer_accept(lexer, "=")) {
         *has_tokens = true;
         return read_tokens(draft, lexer, place);
     }
-    if (lexer_is(lexer, "waits"))
-        return lexer_unsupported(lexer, "'waits'");
-    if (lexer_is(lexer, "lasting"))
-        return lexer_unsupported(lexer, "'lasting'");
+    if (!place->waits && lexer_accept(lexer, "waits"))
+        return read_waits(lexer, place);
+    if (!place->lasting && lexer_accept(lexer, "lasting"))
+        return place->lasting = true;
     if (mode_at(lexer, "reads", "writes"))
         return lexer_fail(lexer, "only an action reads or writes; a place holds or shares");
     return lexer_expect_end(lexer, clauses);
@@ -407,11 +406,13 @@ bool declaration_read_place(Draft *draft, Lexer *lexer)
     Place *place = draft_add_place(draft, lexer);
     bool has_tokens = false;
 
-    if (!place || !draft_read_fields(draft, lexer, "field", TRUCE_MAX_FIELDS, &place->fields,
-                                     &place->n_fields))
+    if (!place ||
+        !draft_read_fields(draft, lexer, FIELDS_OF_PLACE, &place->fields, &place->n_fields))
         return false;
-    while (lexer->kind != TOKEN_END)
-        if (!read_place_clause(draft, lexer, place, &has_tokens))
+    while (lexer->kind != TOKEN_END) {
+        Lexer clause = *lexer;
+        if (!read_place_clause(draft, lexer, place, &has_tokens) || !check_hold(&clause, place))
             return false;
+    }
     return true;
 }

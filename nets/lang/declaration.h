@@ -10,4 +10,5 @@ bool declaration_read_request(Draft *draft, Lexer *lexer);
 bool declaration_read_reply(Draft *draft, Lexer *lexer);
 bool declaration_read_action(Draft *draft, Lexer *lexer);
 bool declaration_read_result(Draft *draft, Lexer *lexer);
+bool declaration_read_event(Draft *draft, Lexer *lexer);
 bool declaration_read_place(Draft *draft, Lexer *lexer);

@@ -29,6 +29,7 @@ void draft_init(Draft *draft)
     names_add(&draft->types, type_int.name, &type_int);
     names_add(&draft->types, type_bool.name, &type_bool);
     names_add(&draft->types, type_string.name, &type_string);
+    names_add(&draft->types, type_json.name, &type_json);
 }
 
 static void move_messages(const Draft *draft, Net *net)
@@ -130,7 +131,10 @@ static bool check_new(const Lexer *lexer, const Names *names, const Location *ea
 
 truce_type *draft_add_type(Draft *draft, Lexer *lexer)
 {
-    if (draft_peek(&draft->types, lexer)) {
+    const truce_type *earlier = draft_peek(&draft->types, lexer);
+
+    /* A net may have a `json` of its own, which hides the one that is built in. */
+    if (earlier && earlier != &type_json) {
         (void)lexer_fail(lexer, "there is already a type '%.*s'", lexer->length, lexer->text);
         return NULL;
     }
@@ -210,18 +214,15 @@ static const void *read_declared(const Names *names, Lexer *lexer, const char *w
 
 const truce_type *draft_read_type(const Draft *draft, Lexer *lexer)
 {
-    if (lexer_is(lexer, "json") && !draft_peek(&draft->types, lexer)) {
-        lexer_unsupported(lexer, "the type 'json'");
-        return NULL;
-    }
     return read_declared(&draft->types, lexer, "the name of a type",
-                         "there are int, bool, string and those declared above with 'type'");
+                         "there are int, bool, string, json and those declared above with 'type'");
 }
 
 const Message *draft_read_message(const Draft *draft, Lexer *lexer)
 {
-    return read_declared(&draft->messages, lexer, "a message",
-                         "declare it first, as a request, a reply, an action or a result");
+    return read_declared(
+        &draft->messages, lexer, "a message",
+        "declare it first, as a request, a reply, an action, a result or an event");
 }
 
 const Place *draft_read_place(const Draft *draft, Lexer *lexer)
@@ -229,35 +230,62 @@ const Place *draft_read_place(const Draft *draft, Lexer *lexer)
     return read_declared(&draft->places, lexer, "a place", "declare it first, with 'place'");
 }
 
-static bool read_field(Draft *draft, Lexer *lexer, const char *noun, truce_field *fields,
-                       unsigned i)
+static const char *field_noun(FieldsOf owner)
+{
+    return owner == FIELDS_OF_STEP ? "variable" : "field";
+}
+
+static bool read_field(Draft *draft, Lexer *lexer, FieldsOf owner, truce_field *fields, unsigned i)
 {
     Lexer name = *lexer;
 
     if (!(fields[i].name = keep_name(draft, lexer)))
         return false;
     if (fields_find(fields, i, fields[i].name) >= 0)
-        return lexer_fail(&name, "there is already a %s '%s'", noun, fields[i].name);
+        return lexer_fail(&name, "there is already a %s '%s'", field_noun(owner), fields[i].name);
     if (!lexer_accept(lexer, ":"))
         return lexer_expected(lexer, "':' and a type");
-    return (fields[i].type = draft_read_type(draft, lexer));
+
+    Lexer type = *lexer;
+    if (!(fields[i].type = draft_read_type(draft, lexer)))
+        return false;
+    return !fields[i].type->is_json || owner == FIELDS_OF_MESSAGE ||
+           lexer_fail(&type, "only a field of a message can be json; a net never looks into it");
 }
 
-bool draft_read_fields(Draft *draft, Lexer *lexer, const char *noun, unsigned most,
-                       const truce_field **fields, unsigned *n_fields)
+bool draft_read_fields(Draft *draft, Lexer *lexer, FieldsOf owner, const truce_field **fields,
+                       unsigned *n_fields)
 {
+    unsigned most = owner == FIELDS_OF_STEP ? NET_MAX_VARIABLES : TRUCE_MAX_FIELDS;
     g_autofree truce_field *read = g_new(truce_field, most);
     List list = lexer_list(lexer);
 
     while (lexer_list_next(lexer, &list)) {
         if (list.n > most)
-            return lexer_fail(lexer, "there are more %ss than the limit of %u", noun, most);
-        if (!read_field(draft, lexer, noun, read, list.n - 1))
+            return lexer_fail(lexer, "there are more %ss than the limit of %u", field_noun(owner),
+                              most);
+        if (!read_field(draft, lexer, owner, read, list.n - 1))
             return false;
     }
     *fields = draft_keep(draft, read, list.n, sizeof *read);
     *n_fields = list.n;
     return !list.failed;
+}
+
+int draft_read_field_name(Lexer *lexer, const truce_field *fields, unsigned n_fields,
+                          const char *what, const char *advice)
+{
+    Location where = lexer_where(lexer);
+    g_autofree char *name = lexer_take_name(lexer, what);
+    int field = name ? fields_find(fields, n_fields, name) : -1;
+
+    if (name && field < 0) {
+        Spelling spelling = {.word = name};
+        for (unsigned f = 0; f < n_fields; f++)
+            spelling_offer(&spelling, fields[f].name);
+        spelling_error(lexer->error, where, &spelling, advice, "unknown field '%s'", name);
+    }
+    return field;
 }
 
 Scope draft_scope(Draft *draft)

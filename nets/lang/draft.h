@@ -36,8 +36,8 @@ typedef struct {
     uint64_t n_tokens;
     unsigned n_types, n_constants, n_arcs;
 
-    Location first_resource;
-    const truce_type *resource_types[NET_MAX_RESOURCE_FIELDS]; /* NULL where only `_` has stood. */
+    Location first_resource;                            /* Other than a lone `_`. */
+    truce_kind resource_kinds[NET_MAX_RESOURCE_FIELDS]; /* TRUCE_ANY where only `_` has stood. */
 } Draft;
 
 void draft_init(Draft *draft);
@@ -65,9 +65,16 @@ const Place *draft_read_place(const Draft *draft, Lexer *lexer);
 /* What the present token names, or NULL. */
 const void *draft_peek(const Names *names, const Lexer *lexer);
 
-/* Reads `(name: TYPE, …)`, or nothing. `noun` is what they are called, in the singular. */
-bool draft_read_fields(Draft *draft, Lexer *lexer, const char *noun, unsigned most,
-                       const truce_field **fields, unsigned *n_fields);
+typedef enum { FIELDS_OF_MESSAGE, FIELDS_OF_PLACE, FIELDS_OF_STEP } FieldsOf;
+
+/* Reads `(name: TYPE, …)`, or nothing. */
+bool draft_read_fields(Draft *draft, Lexer *lexer, FieldsOf owner, const truce_field **fields,
+                       unsigned *n_fields);
+
+/* Reads the name of one of the fields and returns its position, or fails with -1: "expected
+ * `what`", or `advice` if no field has a name like it. */
+int draft_read_field_name(Lexer *lexer, const truce_field *fields, unsigned n_fields,
+                          const char *what, const char *advice);
 
 /* For expressions outside transitions. */
 Scope draft_scope(Draft *draft);

@@ -167,6 +167,9 @@ static bool parse_name(Formula *formula, Term *term)
     if (!name)
         return false;
     int variable = fields_find(scope->variables, scope->n_variables, name);
+    if (variable >= 0 && scope->variables[variable].type->is_json)
+        return location_error(formula->lexer->error, term->where,
+                              "'%s' is json, which can only be passed whole to a json field", name);
     if (variable >= 0) {
         emit(formula, (Op){.code = OP_VARIABLE, .operand = (unsigned)variable});
         term->type = scope->variables[variable].type;
@@ -376,11 +379,29 @@ Expr *formula_compile(Lexer *lexer, const Scope *scope, const truce_type *type, 
     return compile(lexer, scope, LEVEL_OR, type, subject);
 }
 
+/* Nothing computes JSON, so all that can stand for it is the name of some. */
+static Expr *compile_json(Lexer *lexer, const Scope *scope, const char *subject)
+{
+    g_autofree char *name = lexer_text(lexer);
+    int variable = fields_find(scope->variables, scope->n_variables, name);
+
+    if (variable < 0 || !scope->variables[variable].type->is_json ||
+        !(lexer_precedes(lexer, ",") || lexer_precedes(lexer, ")"))) {
+        (void)lexer_fail(lexer, "%s is json, so it takes only the bare name of a json value",
+                         subject);
+        return NULL;
+    }
+    lexer_next(lexer);
+    return expr_new(TRUCE_STRING, &(Op){.code = OP_VARIABLE, .operand = (unsigned)variable}, 1);
+}
+
 Expr *formula_compile_field(Lexer *lexer, const Scope *scope, const truce_field *field)
 {
     char subject[80];
 
     g_snprintf(subject, sizeof subject, "field '%.64s'", field->name);
+    if (field->type->is_json)
+        return compile_json(lexer, scope, subject);
     return compile(lexer, scope, LEVEL_OR, field->type, subject);
 }
 

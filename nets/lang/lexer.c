@@ -336,11 +336,6 @@ bool lexer_expected(const Lexer *lexer, const char *what)
     return lexer_fail(lexer, "expected %s, found %s", what, found);
 }
 
-bool lexer_unsupported(const Lexer *lexer, const char *what)
-{
-    return lexer_fail(lexer, "%s is not supported yet", what);
-}
-
 bool lexer_expect_end(const Lexer *lexer, const char *const *clauses)
 {
     if (lexer->kind == TOKEN_END)

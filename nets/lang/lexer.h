@@ -81,7 +81,6 @@ Location lexer_where(const Lexer *lexer);
 #define lexer_fail(lexer, ...)                                                                     \
     (location_error((lexer)->error, lexer_where(lexer), __VA_ARGS__), false)
 bool lexer_expected(const Lexer *lexer, const char *what);
-bool lexer_unsupported(const Lexer *lexer, const char *what);
 
 /* Fails unless the statement ends here. `clauses` are the words that could have come instead, and
  * end in NULL; or it is NULL. */

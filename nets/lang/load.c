@@ -4,6 +4,7 @@
 
 #include "nets/lang/declaration.h"
 #include "nets/lang/path.h"
+#include "nets/lang/resource.h"
 #include "nets/lang/spelling.h"
 #include "nets/lang/transition.h"
 
@@ -33,6 +34,7 @@ static const struct {
     {"const", declaration_read_const},     {"type", declaration_read_type},
     {"request", declaration_read_request}, {"reply", declaration_read_reply},
     {"action", declaration_read_action},   {"result", declaration_read_result},
+    {"event", declaration_read_event},     {"spare", resource_read_spare},
     {"place", declaration_read_place},     {"step", transition_read_step},
 };
 
@@ -117,8 +119,6 @@ static bool at_transition(const Lexer *lexer)
 
 static bool refuse_statement(const Loader *loader, const Lexer *lexer)
 {
-    if (lexer_is(lexer, "event") || lexer_is(lexer, "spare"))
-        return lexer_unsupported(lexer, lexer_is(lexer, "event") ? "'event'" : "'spare'");
     if (lexer_is(lexer, "->") || lexer_is(lexer, "if") || lexer_is(lexer, "|"))
         return lexer_fail(lexer, "a statement goes on to the next line only after a comma or "
                                  "inside parentheses");
@@ -134,7 +134,7 @@ static bool refuse_statement(const Loader *loader, const Lexer *lexer)
     spelling_offer_tree(&spelling, loader->draft.messages.by_name);
     return spelling_error(lexer->error, lexer_where(lexer), &spelling,
                           "a line starts with net, use, const, type, request, reply, action, "
-                          "result, place, step, or a message and ':'",
+                          "result, event, place, spare, step, or a message and ':'",
                           "unknown statement '%s'", word);
 }
 

@@ -63,6 +63,8 @@ static bool bind_name(Sketch *sketch, const Lexer *lexer, const truce_type *type
         return true;
     int known = fields_find(sketch->named, sketch->n_named, name);
     unsigned v = known < 0 ? sketch->n_named : (unsigned)known;
+    if (known >= 0 && sketch->named[known].type->is_json)
+        return lexer_fail(lexer, "'%s' is json, so it cannot be matched with anything", name);
     if (known < 0 &&
         !add_variable(sketch, lexer, (Variable){draft_keep_text(sketch->draft, name), type}))
         return false;
@@ -337,7 +339,7 @@ static bool declare_variables(Sketch *sketch, Lexer *lexer)
     const truce_field *declared = NULL;
     unsigned n = 0;
 
-    if (!draft_read_fields(sketch->draft, lexer, "variable", NET_MAX_VARIABLES, &declared, &n))
+    if (!draft_read_fields(sketch->draft, lexer, FIELDS_OF_STEP, &declared, &n))
         return false;
     for (unsigned i = 0; i < n; i++) {
         if (constants_find(&sketch->draft->constants, declared[i].name))

@@ -298,20 +298,95 @@ static void wrong_transitions_are_pointed_at(void **state G_GNUC_UNUSED)
     check_mistakes(mistakes, G_N_ELEMENTS(mistakes));
 }
 
-static void what_is_still_to_come_is_refused_by_name(void **state G_GNUC_UNUSED)
+static void what_services_need_is_kept(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Net) net = parse(
+        "type Record = json\n"
+        "action Get(k: string) reads (k)\n"
+        "action Peek(k: string) reads (k)\n"
+        "action Delete(k: string) writes (k)\n"
+        "action Move(a: string, b: string, c: string, d: string) writes (a) reads (b) writes (c) "
+        "saved by Get writes (d) saved by Peek\n"
+        "result NotFound undone by Delete undoes\n"
+        "event Changed(k: string, rec: Record) undoes\n"
+        "place asked(k: string, ms: int) waits ms\n"
+        "place watched(k: string) lasting\n"
+        "spare (\"truce:\" ++ \"turn\")\n"
+        "Changed(k, rec): ?watched(k) ->");
+    const Message *m = net->messages;
+    const Message *savers[] = {&m[0], NULL, &m[0], &m[1]};
+
+    assert_true(m[3].n_accesses == 4 && m[3].mode == MODE_EXCLUSIVE);
+    assert_true(m[3].accesses[1].mode == MODE_SHARED && m[3].accesses[1].fields[0] == 1);
+    assert_memory_equal(m[3].saved_by, savers, sizeof savers);
+    assert_true(m[4].undone_by == &m[2] && m[4].undoes);
+    assert_true(m[5].signature->role == TRUCE_EVENT && m[5].undoes && net->n_events == 1);
+    assert_true(m[5].signature->fields[1].type->is_json);
+    assert_true(net->places[0].waits && net->places[0].wait_field == 1 && net->places[1].lasting);
+    assert_string_equal(truce_value_text(net->spare[0], NULL), "truce:turn");
+}
+
+static void a_lone_blank_is_every_resource(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Net) net = parse("action List reads (_)\n"
+                               "place held(x: int, y: int) holds (x, y)\n"
+                               "action Clear writes (_) saved by List");
+    g_autoptr(Net) alone = parse("place held holds (_)");
+
+    assert_int_equal(net->n_resource_fields, 2);
+    assert_memory_equal(net->messages[0].accesses[0].fields, "\xff\xff", 2);
+    assert_memory_equal(net->messages[1].accesses[0].fields, "\xff\xff", 2);
+    assert_int_equal(alone->n_resource_fields, 1);
+}
+
+static void a_net_may_have_its_own_json(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Net) net = parse("type json = string\nplace p(rec: json) = (\"{\")");
+
+    assert_false(net->places[0].fields[0].type->is_json);
+}
+
+static void json_stays_in_messages(void **state G_GNUC_UNUSED)
 {
     static const Mistake mistakes[] = {
-        {"result R(rec: ‸json)", "the type 'json' is not supported yet"},
-        {"action A(a: Coord, b: Coord) writes (a) ‸writes (b)", "several resources is not supp"},
-        {"result R ‸undone by Get", "'undone by' is not supported yet"},
-        {"‸event E(x: int)", "'event' is not supported yet"},
-        {"reply R ‸undoes", "'undoes' on a message from the server is not supported yet"},
-        {"place p(ms: int) ‸waits ms", "'waits' is not supported yet"},
-        {"place p ‸lasting", "'lasting' is not supported yet"},
-        {"‸spare (\"turn\")", "'spare' is not supported yet"},
+        {"result R(rec: ‸jsno)", "did you mean 'json'?"},
+        {"place p(rec: ‸json)", "only a field of a message can be json"},
+        {"type Record = json\nstep s(rec: ‸Record): ->", "only a field of a message"},
+        {"action A(rec: json) reads (‸rec)", "cannot name a resource"},
+        {"event E(rec: json)\nE(r): -> if ‸r == \"1\"", "'r' is json"},
+        {"event E(rec: json)\nE(‸\"1\"): ->", "field 'rec' is json"},
+        {"event E(rec: json)\nplace p(s: string)\nE(r): -> p(‸r)", "'r' is json"},
+        {"event E(a: json, b: json)\nE(r, ‸r): ->", "cannot be matched"},
+        {"event E(a: string, b: json)\nE(r, ‸r): ->", "field 'b' is json"},
     };
 
     check_mistakes(mistakes, G_N_ELEMENTS(mistakes));
+}
+
+static void wrong_clauses_for_services_are_pointed_at(void **state G_GNUC_UNUSED)
+{
+    static const Mistake mistakes[] = {
+        {"action A(a: Coord) writes (a) saved by Get ‸saved by Get", "comes once"},
+        {"action B(a: Coord) reads (a) reads (_)\naction A(a: Coord) writes (a) saved by ‸B",
+         "not an action that reads one resource"},
+        {"action A(a: Coord) writes (_) writes (a) saved by ‸Get", "the same resource"},
+        {"result R undone by ‸Get", "not an action that writes one resource"},
+        {"result R undone by ‸Delete", "unknown message 'Delete'; declare it first"},
+        {"reply R ‸undone by Get", "only a result"},
+        {"event E(x: Coord) ‸writes (x)", "only an action"},
+        {"place p(ms: string) waits ‸ms", "needs an integer"},
+        {"place p(ms: int) waits ‸500", "the field that has the milliseconds"},
+        {"place p(ms: int) waits ms ‸holds (ms)", "cannot wait"},
+        {"place p shares (_) ‸lasting", "cannot be lasting"},
+        {"spare (‸\"turn\")", "needs an integer, but this is a string"},
+        {"spare ‸(1, \"turn\")", "has 2 fields"},
+        {"spare (‸_)", "needs a value"},
+        {"spare ‸1", "in parentheses"},
+        {"spare (1)\nspare ‸(2)", "already has a spare"},
+    };
+
+    check_mistakes(mistakes, G_N_ELEMENTS(mistakes));
+    assert_refused("spare (\"turn\")\nplace p(x: int) holds (x)", "2:24: to match");
 }
 
 /* `head`, then `n` times `item`, then `tail` must load; with one more it must not. */
@@ -339,6 +414,8 @@ static void limits_are_exact(void **state G_GNUC_UNUSED)
     assert_limit("place p(x: int)\nstep s: ", "p(_), ", NET_MAX_VARIABLES - 1, "p(x) ->");
     assert_limit("place p(", "f%u: int, ", TRUCE_MAX_FIELDS - 1, "last: int)");
     assert_limit("place p holds (", "_, ", NET_MAX_RESOURCE_FIELDS - 1, "_)");
+    assert_limit("action A", " reads (_)", NET_MAX_ACCESSES, "");
+    assert_limit("spare (", "1, ", NET_MAX_RESOURCE_FIELDS - 1, "1)");
     assert_limit("type T = ", "m%u | ", DRAFT_MAX_MEMBERS - 1, "last");
     assert_limit("const c = ", "1 + ", FORMULA_MAX_OPERANDS - 1, "1");
     assert_limit("type T = 1..1024\nplace p(x: T, y: T) = all\n", "place q(x: T) = (1)", 0, "");
@@ -388,7 +465,11 @@ int main(void)
         cmocka_unit_test(an_empty_file_is_no_net),
         cmocka_unit_test(wrong_declarations_are_pointed_at),
         cmocka_unit_test(wrong_transitions_are_pointed_at),
-        cmocka_unit_test(what_is_still_to_come_is_refused_by_name),
+        cmocka_unit_test(what_services_need_is_kept),
+        cmocka_unit_test(a_lone_blank_is_every_resource),
+        cmocka_unit_test(a_net_may_have_its_own_json),
+        cmocka_unit_test(json_stays_in_messages),
+        cmocka_unit_test(wrong_clauses_for_services_are_pointed_at),
         cmocka_unit_test(limits_are_exact),
         cmocka_unit_test(names_with_one_hash_stay_apart),
         cmocka_unit_test(runaway_input_is_cut_short),
