@@ -214,11 +214,12 @@ static bool check_lines(const JointSpec *spec, GError **error)
         const MapLine *line = spec->maps->pdata[i];
         const truce_signature *to = truce_protocol_find(&spec->server->protocol, line->to);
         const truce_signature *from = truce_protocol_find(&spec->server->protocol, line->from);
-        if (!(to && to->role == TRUCE_ACTION) && !(from && from->role == TRUCE_RESULT))
-            return location_error(
-                error, line->from_where,
-                "'%s' is locking, which stops at the adaptor; only actions and results are mapped",
-                line->from);
+        if (!(to && to->role == TRUCE_ACTION) &&
+            !(from && (from->role == TRUCE_RESULT || from->role == TRUCE_EVENT)))
+            return location_error(error, line->from_where,
+                                  "'%s' is locking, which stops at the adaptor; only actions, "
+                                  "results and events are mapped",
+                                  line->from);
     }
     return true;
 }

@@ -110,6 +110,9 @@ static ConflictKind try_move(Duet *duet, Side from, Move sent)
 
     duet->finding->conflict.side = to;
     move_args(sent, args);
+    if (!crossing->to && move_role(sent) == TRUCE_EVENT)
+        return sent.transition->schedule->moves_holds || crossing->from->undoes ? CONFLICT_PROTOCOL
+                                                                                : CONFLICT_NONE;
     if (!crossing->to || crossing->unsourced)
         return CONFLICT_PROTOCOL;
     if (!crossing_apply(crossing, args, &parcel, &misfit))

@@ -54,6 +54,16 @@ static void find_refusals(Study *study)
     }
 }
 
+static void find_grants_ahead(Study *study)
+{
+    g_autofree bool *before_grant = survey_sources(study->survey, DEED_GAIN);
+
+    survey_spread_back(study->survey, before_grant, ~(unsigned)(DEED_REPLY | DEED_LOSS));
+    for (unsigned e = 0; e < study->space->n_edges; e++)
+        manner_of(study, e)->leads_to_grant |=
+            study->survey->deeds[e] & DEED_GAIN || before_grant[study->space->edges[e].to];
+}
+
 /* Whether a reply leaves the client as it was before the request. */
 static bool goes_back(const Space *space, unsigned edge)
 {
@@ -92,7 +102,7 @@ static void study_undoing(Study *study)
     Profile *profile = study->profile;
     const Space *space = study->space;
     g_autofree bool *can_undo = survey_sources(study->survey, DEED_UNDO);
-    g_autofree bool *has_undone = survey_targets(study->survey, DEED_UNDO);
+    g_autofree bool *has_undone = survey_targets(study->survey, DEED_ROLLBACK);
 
     profile->can_undo = any_edge(study, can_undo, DEED_UNDO);
     survey_spread_on(study->survey, has_undone, DEED_TO_REST);
@@ -108,15 +118,17 @@ static void study_undoing(Study *study)
             manner_of(study, e)->seals = false;
 }
 
-/* The hold that an edge gains, or what it touches with no hold. */
+/* The strongest of the holds that an edge gains, or of what it touches with no hold. */
 static Claim need_of(const Study *study, unsigned e)
 {
     const Survey *survey = study->survey;
     const Edge *edge = &study->space->edges[e];
+    Claim reaches[NET_MAX_ACCESSES];
     Claim need = {0};
 
-    if (survey->deeds[e] & DEED_UNHELD)
-        return survey_reach(survey, e);
+    for (unsigned i = survey->deeds[e] & DEED_UNHELD ? survey_unheld(survey, e, reaches) : 0;
+         i-- > 0;)
+        need = reaches[i].mode > need.mode ? reaches[i] : need;
     for (unsigned i = 0; survey->deeds[e] & DEED_GAIN && i < survey_n_holds(survey, edge->to);
          i++) {
         const Claim *hold = survey_hold(survey, edge->to, i);
@@ -139,9 +151,15 @@ static void find_claims(Study *study)
     for (unsigned e = 0; e < study->space->n_edges; e++) {
         Claim need = need_of(study, e);
         study->needs[e] = need.mode;
+        if (study->claiming[study->space->edges[e].from])
+            study->profile
+                ->in_section[space_move(study->space, e).transition->message->signature->index] =
+                true;
         if (need.mode == MODE_NONE)
             continue;
-        study->profile->grains |= 1U << claim_grain(&need);
+        if (survey->deeds[e] & DEED_GAIN ||
+            claim_grain(&need) == (1U << survey->net->n_resource_fields) - 1)
+            study->profile->grains |= 1U << claim_grain(&need);
         study->profile->shares |= need.mode == MODE_SHARED;
         study->profile->excludes |= need.mode == MODE_EXCLUSIVE;
     }
@@ -152,7 +170,8 @@ static bool can_be_refused(const Study *study, unsigned edge)
     const State *from = &study->space->states[study->space->edges[edge].from];
 
     for (unsigned rival = from->first_edge; rival < from->end_edge; rival++)
-        if (are_rivals(study, edge, rival) && manner_of(study, rival)->refuses)
+        if (are_rivals(study, edge, rival) && manner_of(study, rival)->refuses &&
+            (study->profile->can_undo || !(study->survey->deeds[rival] & DEED_ROLLBACK)))
             return true;
     return false;
 }
@@ -206,15 +225,16 @@ static void study_second_claims(Study *study)
     }
 }
 
-/* How many different claims, within a grain, a state's holds and one more come to. */
-static unsigned count_claims(const Survey *survey, unsigned state, const Claim *extra, Grain grain)
+/* How many different claims, within a grain, a state's holds and some more come to. */
+static unsigned count_claims(const Survey *survey, unsigned state, const Claim *extra,
+                             unsigned n_extra, Grain grain)
 {
     Claim seen[PROFILE_MANY];
     unsigned n_holds = survey_n_holds(survey, state);
     unsigned n = 0;
 
-    for (unsigned i = 0; i < n_holds + (extra != NULL) && n < PROFILE_MANY; i++) {
-        const Claim *claim = i < n_holds ? survey_hold(survey, state, i) : extra;
+    for (unsigned i = 0; i < n_holds + n_extra && n < PROFILE_MANY; i++) {
+        const Claim *claim = i < n_holds ? survey_hold(survey, state, i) : &extra[i - n_holds];
         if (grain & ~claim_grain(claim))
             return PROFILE_MANY;
         seen[n] = claim_widen(claim, grain);
@@ -236,13 +256,15 @@ static void count_most(Study *study, Grain grain)
 
     *most = piles_up && grain ? PROFILE_MANY : 0;
     for (unsigned s = 0; s < study->space->n_states; s++)
-        *most = MAX(*most, count_claims(survey, s, NULL, grain));
+        *most = MAX(*most, count_claims(survey, s, NULL, 0, grain));
     for (unsigned e = 0; e < study->space->n_edges; e++) {
         if (!(survey->deeds[e] & DEED_UNHELD))
             continue;
-        Claim reach = survey_reach(survey, e);
-        if (reach.mode == MODE_EXCLUSIVE || profile->can_undo)
-            *most = MAX(*most, count_claims(survey, study->space->edges[e].from, &reach, grain));
+        Claim reaches[NET_MAX_ACCESSES];
+        unsigned n = survey_unheld(survey, e, reaches);
+        if (n > 1 || reaches[0].mode == MODE_EXCLUSIVE || profile->can_undo)
+            *most =
+                MAX(*most, count_claims(survey, study->space->edges[e].from, reaches, n, grain));
     }
 }
 
@@ -270,6 +292,18 @@ static void find_answers(Study *study)
     }
 }
 
+static void read_declarations(Profile *profile)
+{
+    const Net *net = profile->net;
+
+    for (const Message *m = net->messages; m < net->messages + net->protocol.n_signatures; m++)
+        if (m->undoes && m->n_transitions)
+            *(m->signature->role == TRUCE_REQUEST ? &profile->asks_to_undo : &profile->rolls_back) =
+                true;
+    for (unsigned p = 0; p < net->n_places; p++)
+        profile->has_waits |= net->places[p].waits;
+}
+
 Profile *profile_new(const Net *net)
 {
     g_autoptr(Survey) survey = survey_new(net);
@@ -282,9 +316,12 @@ Profile *profile_new(const Net *net)
         .manners = g_new0(Manner, net->n_transitions),
         .answers = g_new0(bool, n_messages *n_messages),
         .grants = g_new0(bool, n_messages),
+        .in_section = g_new0(bool, n_messages),
         .unheld = g_new0(bool, n_messages),
     };
+    read_declarations(profile);
     find_refusals(&study);
+    find_grants_ahead(&study);
     find_rebuffs(&study);
     find_answers(&study);
     study_undoing(&study);
@@ -311,5 +348,6 @@ void profile_free(Profile *profile)
     g_free(profile->answers);
     g_free(profile->grants);
     g_free(profile->unheld);
+    g_free(profile->in_section);
     g_free(profile);
 }

@@ -9,7 +9,8 @@ typedef struct {
     bool demurs;  /* It is a reply that can come instead of a grant. */
     bool refuses; /* It demurs, and the client can then come to rest with no further grant. */
     bool rebuffs; /* It turns the client back, where another reply would lead on to the work. */
-    bool seals;   /* After it, the client's writes can no longer be undone. */
+    bool leads_to_grant; /* It is a grant, or one can follow with no further request. */
+    bool seals;          /* After it, the client's writes can no longer be undone. */
 } Manner;
 
 typedef struct {
@@ -19,7 +20,12 @@ typedef struct {
     bool *grants;    /* For each reply, whether it can make something held. */
     bool *unheld;    /* For each action, whether it can be sent with no hold to cover it. */
 
+    bool *in_section; /* For each action, whether it can be sent while there are claims. */
+
     bool can_undo;
+    bool asks_to_undo; /* By a request of its own. */
+    bool rolls_back;   /* The server can undo on its own. */
+    bool has_waits;
     bool works_after_undo; /* It can act or lock between undoing and coming to rest. */
     bool stubborn;         /* With a claim, it can need another, and cannot be refused. */
     bool rolls;            /* It can let go of one claim, keep another, and get a third. */

@@ -130,7 +130,7 @@ static bool check_results(Survey *survey, GError **error)
                           transition_of(survey, e)->name);
     for (unsigned s = 0; s < space->n_states; s++)
         answered[s] |= space->states[s].crowded || space->states[s].unknown;
-    survey_spread_back(survey, answered, DEED_REQUEST | DEED_ACTION);
+    survey_spread_back(survey, answered, DEED_REQUEST | DEED_ACTION | DEED_EVENT);
     for (unsigned e = 0; e < space->n_edges; e++) {
         const Edge *edge = &space->edges[e];
         const Transition *transition = transition_of(survey, e);
@@ -224,7 +224,7 @@ static bool check_silence(Survey *survey, GError **error)
 
     for (unsigned s = 0; s < space->n_states; s++)
         can_stop[s] = !can_stop[s] && !runs_on(survey, s);
-    survey_spread_back(survey, can_stop, DEED_REQUEST | DEED_ACTION);
+    survey_spread_back(survey, can_stop, DEED_REQUEST | DEED_ACTION | DEED_EVENT);
     for (unsigned e = 0; e < space->n_edges; e++)
         if (survey->deeds[e] & DEED_REPLY && !can_stop[space->edges[e].from])
             return refuse(error, survey, space->edges[e].from, transition_of(survey, e)->where,

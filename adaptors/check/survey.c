@@ -37,13 +37,34 @@ static bool holds_more(const Survey *survey, unsigned state, unsigned other)
     return false;
 }
 
-Claim survey_reach(const Survey *survey, unsigned edge)
+unsigned survey_unheld(const Survey *survey, unsigned edge, Claim reaches[NET_MAX_ACCESSES])
 {
     Move move = space_move(survey->space, edge);
+    const Message *message = move.transition->message;
     truce_value args[TRUCE_MAX_FIELDS];
+    unsigned n = 0;
 
     move_args(move, args);
-    return claim_of(&move.transition->message->accesses[0], survey->net->n_resource_fields, args);
+    for (unsigned i = 0; i < message->n_accesses; i++) {
+        reaches[n] = claim_of(&message->accesses[i], survey->net->n_resource_fields, args);
+        n += !survey_state_covers(survey, survey->space->edges[edge].from, &reaches[n]);
+    }
+    return n;
+}
+
+/* A request undoes as surely if its only answer does. */
+static bool is_sure_to_undo(const Space *space, unsigned edge)
+{
+    const State *from = &space->states[space->edges[edge].from];
+    Move move = space_move(space, edge);
+
+    for (unsigned e = from->first_edge; move_role(move) == TRUCE_REPLY && e < from->end_edge; e++) {
+        Move other = space_move(space, e);
+        if (move_role(other) == TRUCE_REPLY && !other.transition->message->undoes &&
+            moves_compete(move, other))
+            return false;
+    }
+    return move_role(move) == TRUCE_REQUEST || move_role(move) == TRUCE_REPLY;
 }
 
 static unsigned deeds_of(const Survey *survey, unsigned e)
@@ -51,17 +72,16 @@ static unsigned deeds_of(const Survey *survey, unsigned e)
     const Edge *edge = &survey->space->edges[e];
     const Message *message = space_move(survey->space, e).transition->message;
     unsigned deeds = 1U << message->signature->role;
+    Claim reaches[NET_MAX_ACCESSES];
 
     if (holds_more(survey, edge->to, edge->from))
         deeds |= DEED_GAIN;
     if (holds_more(survey, edge->from, edge->to))
         deeds |= DEED_LOSS;
-    if (message->mode != MODE_NONE) {
-        Claim reach = survey_reach(survey, e);
-        deeds |= DEED_TOUCH | (survey_state_covers(survey, edge->from, &reach) ? 0 : DEED_UNHELD);
-    }
+    if (message->mode != MODE_NONE)
+        deeds |= DEED_TOUCH | (survey_unheld(survey, e, reaches) ? DEED_UNHELD : 0);
     if (message->undoes)
-        deeds |= DEED_UNDO;
+        deeds |= DEED_ROLLBACK | (is_sure_to_undo(survey->space, e) ? DEED_UNDO : 0);
     if (survey->space->states[edge->to].at_rest)
         deeds |= DEED_TO_REST;
     return deeds;
@@ -193,6 +213,6 @@ bool *survey_can_rest(const Survey *survey, unsigned avoid)
 
     for (unsigned s = 0; s < survey->space->n_states; s++)
         states[s] = survey->space->states[s].at_rest || survey->space->states[s].unknown;
-    survey_spread_back(survey, states, avoid);
+    survey_spread_back(survey, states, avoid | DEED_EVENT);
     return states;
 }

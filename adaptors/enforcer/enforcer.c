@@ -1,5 +1,7 @@
 #include "adaptors/enforcer/enforcer.h"
 
+#include "nets/search/guess.h"
+
 enum {
     FIRST_PAUSE =
         100, /* Microseconds. It doubles with each refusal, and as much again is random. */
@@ -31,8 +33,9 @@ void enforcer_digest(const Enforcer *enforcer, GArray *words)
         marking_hash(enforcer->door.marking),
         bag_hash(&enforcer->kept.bag),
         bag_hash(&enforcer->loose.bag),
-        enforcer->pause << 3 | enforcer->open << 2 | enforcer->in_transaction << 1 |
-            enforcer->let_go,
+        enforcer->setback.hold_lost << 7 | enforcer->setback.rolled_back << 6 |
+            enforcer->wrote << 5 | enforcer->pause << 3 | enforcer->open << 2 |
+            enforcer->in_transaction << 1 | enforcer->let_go,
         attempt->n_sent << 16 | attempt->n_surprises << 8 | attempt->queued << 7 | attempt->phase,
         attempt->hoped,
         (uint64_t)attempt->before,
@@ -141,6 +144,22 @@ static Pursuit fail(Enforcer *enforcer, const Goal *goal, PathStatus status)
     return PURSUIT_FAILED;
 }
 
+/* An undo that is the enforcer's only way to rest is as much a rollback as the server's own. */
+static void note_writes(Enforcer *enforcer, const Message *message)
+{
+    const Attempt *attempt = &enforcer->attempt;
+
+    if (message->undoes) {
+        enforcer->setback.rolled_back |=
+            enforcer->wrote && (attempt->below || message->signature->role != TRUCE_REQUEST);
+        enforcer->wrote = false;
+    } else if (message->signature->role == TRUCE_RESULT && attempt->phase & PHASE_ANSWERED) {
+        enforcer->wrote |=
+            enforcer->fit->can_lose_writes && attempt->action->mode == MODE_EXCLUSIVE;
+    }
+    enforcer->wrote &= !marking_at_rest(enforcer->door.marking);
+}
+
 static void note_changes(Enforcer *enforcer, Move move)
 {
     const Message *message = move.transition->message;
@@ -150,11 +169,12 @@ static void note_changes(Enforcer *enforcer, Move move)
     for (unsigned i = 0; move.transition->schedule->moves_holds && i < trail->n_changes; i++)
         enforcer->let_go |=
             trail->changes[i].count < 0 && trail->changes[i].place->access.mode != MODE_NONE;
-    if (message->undoes || message->signature->role == TRUCE_ACTION)
-        enforcer->attempt.phase |= PHASE_SENT;
-    if (message->signature->role == TRUCE_RESULT)
-        enforcer->attempt.phase |= PHASE_ANSWERED;
-    enforcer->attempt.queued = manner->demurs && !manner->refuses;
+    if (message->signature->role != TRUCE_EVENT) {
+        enforcer->attempt.phase =
+            goal_next_phase(enforcer->attempt.action, message, enforcer->attempt.phase);
+        enforcer->attempt.queued = manner->demurs && !manner->refuses;
+    }
+    note_writes(enforcer, message);
     enforcer->owed = door_is_owed(enforcer->door.marking, &enforcer->door.desk->moves);
 }
 
@@ -172,17 +192,23 @@ static Move make_move(Enforcer *enforcer, const Advice *advice)
 
 static PathStatus take_step(Enforcer *enforcer, const Goal *goal)
 {
+    Attempt *attempt = &enforcer->attempt;
+    Marking *marking = enforcer->door.marking;
     truce_value args[TRUCE_MAX_FIELDS];
     Advice advice;
 
     if (enforcer->dictated) {
+        attempt->n_planned = 0;
         make_move(enforcer, g_steal_pointer(&enforcer->dictated));
         return PATH_FOUND;
     }
 
-    PathStatus status = plans_advise(enforcer->plans, enforcer->door.marking, goal, &advice);
+    bool on_course = attempt->n_planned && plans_shape(marking) == attempt->hoped;
+    PathStatus status = plans_advise(enforcer->plans, marking, goal,
+                                     on_course ? attempt->n_planned : UINT_MAX, &advice);
     if (status != PATH_FOUND)
         return status;
+    attempt->n_planned = advice.way->n;
     if (advice.novel)
         report_plan(enforcer, advice.way);
 
@@ -288,6 +314,7 @@ static Pursuit finish(Enforcer *enforcer, const Goal *goal, Pursuit outcome)
 Pursuit enforcer_pursue(Enforcer *enforcer, Goal *goal)
 {
     goal->kept = &enforcer->kept;
+    enforcer->attempt.action = goal->action ? goal->action->message : NULL;
     goal->open = enforcer->open && goal->kind != GOAL_UNDO;
     if (G_UNLIKELY(enforcer->pause == PAUSE_DUE))
         start_pause(enforcer, PAUSE_GOAL);
@@ -340,8 +367,12 @@ static Pursuit tidy_one(Enforcer *enforcer)
     }
 
     Claim loose = claims_get(&enforcer->loose, claims_size(&enforcer->loose) - 1);
-    Goal goal = {GOAL_TIDY, loose, .open = enforcer->open, .below = attempt->below,
-                 .kept = &enforcer->kept};
+    Goal goal = planner_tidying(marking, &loose, &enforcer->kept);
+    g_auto(Claim) focus = goal.focus = claim_copy(&goal.focus);
+
+    goal.open = enforcer->open;
+    goal.below = attempt->below;
+
     PathStatus status = take_step(enforcer, &goal);
     if (status != PATH_FOUND && !claims_size(&enforcer->kept) && !enforcer->open)
         return fail(enforcer, &goal, status);
@@ -363,31 +394,55 @@ Pursuit enforcer_tidy(Enforcer *enforcer)
     return PURSUIT_BUSY;
 }
 
-Receipt enforcer_receive(Enforcer *enforcer, const Message *message, const truce_value *args)
+static bool has_lost_something(Enforcer *enforcer, Move move)
 {
     Door *door = &enforcer->door;
+    Claim lost;
+
+    if (enforcer->in_transaction && !enforcer->owed && !goal_in_transaction(door->marking)) {
+        enforcer->in_transaction = false;
+        return true;
+    }
+    return move.transition->schedule->moves_holds &&
+           goal_find_loss(&enforcer->kept, door->marking, &door->desk->trail, 0, &lost);
+}
+
+bool enforcer_receive(Enforcer *enforcer, const Message *message, const truce_value *args)
+{
+    Door *door = &enforcer->door;
+    bool is_event = message->signature->role == TRUCE_EVENT;
+    uint64_t shape = is_event ? plans_shape(door->marking) : 0;
+    int64_t unrest = door->marking->unrest;
     Move move = door_fire(door, message, args, true);
-    Claim lost = {0};
 
     if (!move.transition)
-        return RECEIPT_BROKEN;
-    if (message->signature->role == TRUCE_RESULT) {
+        return false;
+    note_changes(enforcer, move);
+    enforcer->setback.hold_lost |= has_lost_something(enforcer, move);
+    if (message->signature->role == TRUCE_RESULT && enforcer->attempt.phase & PHASE_ANSWERED) {
         parcel_clear(&enforcer->result);
         parcel_pack(&enforcer->result, message, args);
     }
 
-    bool taken = move.transition->schedule->moves_holds &&
-                 goal_find_loss(&enforcer->kept, door->marking, &door->desk->trail, 0, &lost);
-    note_changes(enforcer, move);
-    if (enforcer->in_transaction && !enforcer->owed && !goal_in_transaction(door->marking)) {
-        enforcer->in_transaction = false;
-        taken = true;
+    /* An event is no answer, so what was hoped for moves along with it. */
+    if (is_event && enforcer->attempt.n_sent) {
+        enforcer->attempt.hoped += plans_shape(door->marking) - shape;
+        enforcer->attempt.before += door->marking->unrest - unrest;
     }
-    if (G_LIKELY(!taken))
-        return RECEIPT_OK;
+    if (is_event && door->marking->unrest != unrest)
+        mark_loose(enforcer, &(Claim){0});
+    return true;
+}
 
-    Report report = report_on(enforcer, REPORT_HOLD_LOST, &lost);
-    report.message = (Utterance){message->signature, args};
-    door_report(door, report);
-    return RECEIPT_HOLD_LOST;
+bool enforcer_may_be_granted(Enforcer *enforcer)
+{
+    Moves *answers = &enforcer->door.desk->moves;
+    Guess guess = guess_new(GUESS_ANSWER, enforcer->door.marking);
+
+    moves_truncate(answers, 0);
+    door_answers(enforcer->door.marking, &guess.sampler, UINT_MAX, answers);
+    for (unsigned i = 0; i < answers->n; i++)
+        if (enforcer->fit->manners[moves_get(answers, i).transition->index].leads_to_grant)
+            return true;
+    return enforcer->pause == PAUSE_BOUND;
 }

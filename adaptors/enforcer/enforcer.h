@@ -19,12 +19,20 @@ typedef enum {
 /* One try at a goal, or at giving back one token. */
 typedef struct {
     unsigned n_sent, n_surprises;
+    unsigned n_planned;    /* The steps of the plan that the last message came from, or 0. */
+    const Message *action; /* The goal's, or NULL. */
     unsigned phase;
     bool queued;    /* The last answer came instead of a grant, and is no refusal. */
     uint64_t hoped; /* The shape after the last exchange, if it went well, */
     int64_t before; /* and the tokens before it. */
     int64_t below;  /* Not 0 if the try is at tidying. */
 } Attempt;
+
+/* What the server has done that the client's claims or writes do not survive. */
+typedef struct {
+    bool hold_lost;   /* A kept piece, or a transaction that had to stay open. */
+    bool rolled_back; /* There were writes, and they are gone. */
+} Setback;
 
 typedef struct {
     Door door;
@@ -37,6 +45,9 @@ typedef struct {
     bool in_transaction;
     bool let_go; /* The link has lost a hold since this was last cleared. */
     bool owed;
+    bool wrote; /* There are writes that the server could still roll back. */
+
+    Setback setback; /* For the owner to deal with, and clear. */
 
     Attempt attempt;
     Pause pause;
@@ -80,10 +91,12 @@ void enforcer_close_transaction(Enforcer *enforcer);
 /* Gives back every token that can be spared. Never PURSUIT_REFUSED. */
 Pursuit enforcer_tidy(Enforcer *enforcer);
 
-typedef enum { RECEIPT_OK, RECEIPT_HOLD_LOST, RECEIPT_BROKEN } Receipt;
+/* Takes a message from the server, and adds to the setback. False if the server's net forbids the
+ * message, which has been reported. */
+bool enforcer_receive(Enforcer *enforcer, const Message *message, const truce_value *args);
 
-/* Takes a message from the server. Anything amiss has been reported. */
-Receipt enforcer_receive(Enforcer *enforcer, const Message *message, const truce_value *args);
+/* Whether the answer that the link awaits could give it a hold. */
+bool enforcer_may_be_granted(Enforcer *enforcer);
 
 void enforcer_end_pause(Enforcer *enforcer);
 

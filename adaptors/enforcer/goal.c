@@ -5,8 +5,8 @@
 static bool has_tokens_for(const Marking *marking, const Transition *transition)
 {
     for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++)
-        if ((arc->kind == ARC_TAKE || arc->kind == ARC_READ) && place_starts_empty(arc->place) &&
-            !marking->bags[arc->place->index].total)
+        if ((arc->kind == ARC_TAKE || arc->kind == ARC_READ) &&
+            place_counts_against_rest(arc->place) && !marking->bags[arc->place->index].total)
             return false;
     return true;
 }
@@ -16,10 +16,27 @@ bool goal_in_transaction(const Marking *marking)
     const Net *net = marking->net;
 
     for (const Message *m = net->messages; m < net->messages + net->protocol.n_signatures; m++)
-        for (unsigned t = 0; m->undoes && t < m->n_transitions; t++)
+        for (unsigned t = 0;
+             m->undoes && m->signature->role == TRUCE_REQUEST && t < m->n_transitions; t++)
             if (has_tokens_for(marking, m->transitions[t]))
                 return !marking_at_rest(marking);
     return false;
+}
+
+bool fit_touches_pieces(const Fit *fit, const Message *action)
+{
+    for (unsigned i = 0; i < action->n_accesses; i++)
+        if (fit->grain & ~access_grain(&action->accesses[i], fit->server->n_resource_fields))
+            return false;
+    return action->n_accesses;
+}
+
+unsigned goal_next_phase(const Message *action, const Message *message, unsigned phase)
+{
+    if (message == action || (message->undoes && message->signature->role == TRUCE_REQUEST))
+        return phase | PHASE_SENT;
+    return message->signature->role == TRUCE_RESULT && phase & PHASE_SENT ? phase | PHASE_ANSWERED
+                                                                          : phase;
 }
 
 unsigned goal_first_phase(const Goal *goal, Marking *marking)
@@ -33,9 +50,10 @@ bool goal_permits(const Goal *goal, const Fit *fit, Marking *marking, Move move)
     unsigned arc = 0;
     Claim gain;
 
-    if (message->undoes && goal->kind != GOAL_UNDO)
+    if (message->undoes && goal->kind != GOAL_UNDO && !goal->may_undo)
         return false;
-    if (message->signature->role == TRUCE_ACTION && goal->cover) {
+    if (message->signature->role == TRUCE_ACTION &&
+        (goal->cover || !goal->action || message != goal->action->message)) {
         Claim piece = fit_piece(fit, &goal->focus);
         return claim_is_held(&piece, marking);
     }
@@ -77,10 +95,7 @@ bool goal_admits(const Goal *goal, Marking *marking, Move move, const Trail *tra
     if (move.transition->schedule->moves_holds &&
         goal_find_loss(goal->kept, marking, trail, first, &lost))
         return false;
-    if (message->undoes || message->signature->role == TRUCE_ACTION)
-        *phase |= PHASE_SENT;
-    if (message->signature->role == TRUCE_RESULT)
-        *phase |= PHASE_ANSWERED;
+    *phase = goal_next_phase(goal->action ? goal->action->message : NULL, message, *phase);
     if (!goal->open || door_is_owed(marking, scratch))
         return true;
     if (!goal_in_transaction(marking))

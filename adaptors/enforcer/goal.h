@@ -12,8 +12,9 @@ typedef struct {
     const Net *server;
     const Manner *manners; /* Of its transitions. */
     Grain grain;           /* Of the locks that are taken. A *piece* is what one of them covers. */
-    Grain width;        /* Of the claims: the grain, or less where taking a lock disturbs more. */
-    bool transactional; /* The server has a request that undoes. */
+    Grain width;          /* Of the claims: the grain, or less where taking a lock disturbs more. */
+    bool transactional;   /* The server has a request that undoes, */
+    bool can_lose_writes; /* or it can undo on its own. */
 
     /* What the client may go on to need, and a plan must therefore leave possible. */
     bool many;                /* Another piece. */
@@ -36,6 +37,7 @@ typedef struct {
     bool cover;           /* The action is not to be sent until the piece is held. */
     bool open;            /* The server's transaction is not to end, and an action must be in it. */
     bool desperate;       /* Any hold may be taken on the way. */
+    bool may_undo;        /* So may the server be asked to undo. */
     int64_t below;
     Claims *kept; /* The pieces that must not be let go. */
 } Goal;
@@ -53,6 +55,12 @@ static inline bool fit_is_piece(const Fit *fit, const Claim *claim)
 {
     return fit->server->n_holding && !(fit->grain & ~claim_grain(claim));
 }
+
+/* Whether an action has resources, and one lock covers each. */
+bool fit_touches_pieces(const Fit *fit, const Message *action);
+
+/* Adds to a way's phase what a move has done. `action` is the goal's, or NULL. */
+unsigned goal_next_phase(const Message *action, const Message *message, unsigned phase);
 
 unsigned goal_first_phase(const Goal *goal, Marking *marking);
 

@@ -1,35 +1,19 @@
-/* Undoing for a server that cannot: what was there before each write, and how to put it back. */
+/* What was there before each write of a transaction, for a server that cannot undo. */
 #pragma once
 
-#include "adaptors/check/profile.h"
-#include "adaptors/joint/parcel.h"
+#include "adaptors/enforcer/remedy.h"
+#include "nets/engine/bag.h"
 
-/* How one writing action of the server is taken back. */
 typedef struct {
-    const Message *write;
-    int8_t ask[TRUCE_MAX_FIELDS]; /* For each field of the saving action, the write's, or -1. */
-    bool same[TRUCE_MAX_FIELDS];  /* The fields of the write that the write-back repeats. */
-    int8_t (
-        *give)[TRUCE_MAX_FIELDS]; /* By result: for each field of the write, the result's, or -1. */
-
-    /* The net allows several answers to the write, and cannot say which mean that it was done. So
-     * the write-back is read back and compared. */
+    const Remedy *remedy;
     bool doubtful;
-} Remedy;
-
-/* NULL if there is no way back; `why` then says what is missing. */
-Remedy *remedy_new(const Profile *server, const Message *write, GString *why);
-void remedy_free(Remedy *remedy);
-
-/* The action that saves what a write is about to replace. */
-void remedy_ask(const Remedy *remedy, const Parcel *write, Parcel *saving);
-
-/* The write that puts back what the saving action found. False if its result does not tell. */
-bool remedy_make(const Remedy *remedy, const Parcel *write, const Parcel *result, Parcel *back);
+    Parcel saving; /* The action that read it, */
+    Parcel back;   /* and the one that puts it back. */
+} JournalEntry;
 
 typedef struct {
-    GArray *backs; /* Of Parcel: the write-backs, oldest first. NULL until there is one. */
-    Bag saved;     /* The same, as keys: the action, and the fields that it repeats. */
+    GArray *entries; /* Oldest first. NULL until there is one. */
+    Bag saved;       /* Their saving actions, to look up. */
 } Journal;
 
 void journal_init(Journal *journal, const Net *server);
@@ -37,11 +21,12 @@ void journal_init_copy(Journal *journal, const Journal *original);
 uint64_t journal_hash(const Journal *journal);
 void journal_clear(Journal *journal);
 
-bool journal_has(Journal *journal, const Remedy *remedy, const Parcel *write);
+bool journal_has(Journal *journal, const Parcel *saving);
 
-/* Takes what the parcel holds. */
-void journal_push(Journal *journal, const Remedy *remedy, Parcel *back);
+/* False if the result does not tell what to write back. */
+bool journal_push(Journal *journal, const Remedy *remedy, const Parcel *saving,
+                  const Parcel *result);
 
-/* The newest write-back, or NULL. */
-const Parcel *journal_peek(const Journal *journal);
-void journal_pop(Journal *journal, const Remedy *remedy);
+/* The newest entry, or NULL. */
+const JournalEntry *journal_peek(const Journal *journal);
+void journal_pop(Journal *journal);

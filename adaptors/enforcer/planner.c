@@ -63,6 +63,21 @@ static void list_requests(Hunt *self, Marking *marking, const Sampler *sampler)
                                &self->scratch);
 }
 
+/* A server may insist that something be read before it is written or released. Reading what is held
+ * harms nobody, so that is a step too. */
+static void list_reads(Hunt *self, Marking *marking, const Sampler *sampler)
+{
+    const Net *net = marking->net;
+    const Parcel *action = self->goal->action;
+    truce_value fixed[NET_MAX_VARIABLES];
+
+    for (const Transition *t = net->transitions; t < net->transitions + net->n_transitions; t++)
+        if (t->message->mode == MODE_SHARED && t->message->n_accesses == 1 &&
+            !(action && action->message == t->message) &&
+            pin_to_focus(t, &self->goal->focus, fixed))
+            binding_search(marking, t, fixed, sampler, 1, &self->scratch);
+}
+
 static void offer(Quest *quest, Marking *marking, unsigned phase, Moves *moves)
 {
     Hunt *self = (Hunt *)quest;
@@ -79,6 +94,7 @@ static void offer(Quest *quest, Marking *marking, unsigned phase, Moves *moves)
             binding_search_message(marking, action->message, action->args, &guess.sampler,
                                    MOST_MOVES, &self->scratch);
         list_requests(self, marking, &guess.sampler);
+        list_reads(self, marking, &guess.sampler);
     }
     offer_permitted(self, marking, can_grant, moves);
 }
@@ -112,6 +128,16 @@ static bool is_feasible(const Hunt *self, Marking *marking, const Goal *goal, un
            PATH_FOUND;
 }
 
+Goal planner_tidying(Marking *marking, const Claim *focus, Claims *kept)
+{
+    Goal goal = {GOAL_TIDY, *focus, .below = marking->unrest, .kept = kept};
+
+    if (!claims_size(kept) &&
+        (focus->mode == MODE_NONE || !claim_is_touched(focus, marking, MODE_SHARED)))
+        claim_find_held(marking, &goal.focus);
+    return goal;
+}
+
 static bool can_rest(const Hunt *self, Marking *marking)
 {
     Claims nothing;
@@ -120,9 +146,18 @@ static bool can_rest(const Hunt *self, Marking *marking)
         return true;
     claims_init(&nothing, marking->net->n_resource_fields);
 
-    Goal tidy = {GOAL_TIDY, self->goal->focus, .desperate = true, .below = marking->unrest,
-                 .kept = &nothing};
+    Goal tidy = planner_tidying(marking, &self->goal->focus, &nothing);
+    g_auto(Claim) focus = tidy.focus = claim_copy(&tidy.focus);
+    tidy.desperate = true;
+    tidy.may_undo = self->goal->may_undo;
     return is_feasible(self, marking, &tidy, self->horizon - 1);
+}
+
+void planner_aim(const Fit *fit, const Access *access, const Claim *resource, Parcel *action)
+{
+    for (unsigned i = 0; i < fit->server->n_resource_fields; i++)
+        if (access->fields[i] != NET_EVERY)
+            action->args[access->fields[i]] = resource->fields[i];
 }
 
 Goal planner_exercise(const Fit *fit, const Message *message, const Claim *focus, Claims *kept,
@@ -136,10 +171,8 @@ Goal planner_exercise(const Fit *fit, const Message *message, const Claim *focus
         return goal;
     goal.focus = claim_widen(focus, access_grain(access, fit->server->n_resource_fields));
     goal.cover = fit_is_piece(fit, &goal.focus);
-    goal.open = fit->undoes && access->mode == MODE_EXCLUSIVE;
-    for (unsigned i = 0; i < fit->server->n_resource_fields; i++)
-        if (access->fields[i] != NET_EVERY)
-            action->args[access->fields[i]] = focus->fields[i];
+    goal.open = fit->undoes && message->mode == MODE_EXCLUSIVE;
+    planner_aim(fit, access, focus, action);
     return goal;
 }
 
@@ -151,8 +184,8 @@ static bool can_work(const Hunt *self, Marking *marking, const Claim *piece)
         Goal goal = planner_exercise(self->fit, message, piece, self->goal->kept, &action);
 
         goal.open |= self->goal->open;
-        if (goal.cover && message->mode <= piece->mode &&
-            !is_feasible(self, marking, &goal, REST_HORIZON))
+        if (message->n_accesses == 1 && fit_touches_pieces(self->fit, message) &&
+            message->mode <= piece->mode && !is_feasible(self, marking, &goal, REST_HORIZON))
             return false;
     }
     return true;
@@ -204,6 +237,8 @@ static bool is_promising(const Hunt *self, Marking *marking)
 
     if (!can_rest(self, marking))
         return false;
+    if (self->care != CARE_REST && goal->open && !self->fit->server->n_holding)
+        return can_work(self, marking, &(Claim){.mode = MODE_EXCLUSIVE});
     if (self->care == CARE_REST || (goal->kind != GOAL_COVER && !claims_size(goal->kept)))
         return true;
     if (goal->kind != GOAL_COVER && !claims_count(goal->kept, &piece, 0))
@@ -267,5 +302,7 @@ PathStatus planner_search(const Fit *fit, Marking *marking, Goal *goal, Moves *p
         goal->desperate = true;
     else if (goal->kind == GOAL_TIDY && has_room(fit, marking, goal))
         return status; /* Giving back can wait; it is not worth the client's next lock. */
-    return hunt_afresh(fit, marking, goal, CARE_WORK, path);
+    status = hunt_afresh(fit, marking, goal, CARE_WORK, path);
+    goal->may_undo = status != PATH_FOUND && goal->desperate && fit->transactional;
+    return goal->may_undo ? hunt_afresh(fit, marking, goal, CARE_WORK, path) : status;
 }

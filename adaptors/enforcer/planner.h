@@ -12,13 +12,21 @@
 
 enum { PLANNER_LONGEST = 32 };
 
-/* Appends the way to `path`. It may set `goal->desperate`, if nothing is kept and there is no other
- * way to rest. The server must have nothing to say, and the marking ends as it began. */
+/* Appends the way to `path`. If nothing is kept and there is no other way to rest, it sets
+ * `goal->desperate`, and at last `goal->may_undo`. The server must have nothing to say, and the
+ * marking ends as it began. */
 PathStatus planner_search(const Fit *fit, Marking *marking, Goal *goal, Moves *path);
 
 /* A piece of the fit's grain, different for each number, or false if there are no more. All fields
  * but the first take only `radix` values. The claim is the caller's to clear. */
 bool planner_sample_piece(const Fit *fit, uint64_t number, uint64_t radix, Mode mode, Claim *piece);
+
+/* The goal of giving something back. With nothing kept, the focus is moved to what is still held.
+ */
+Goal planner_tidying(Marking *marking, const Claim *focus, Claims *kept);
+
+/* Sets the arguments that name one of an action's resources. They are lent. */
+void planner_aim(const Fit *fit, const Access *access, const Claim *resource, Parcel *action);
 
 /* The goal of trying an action, with any arguments, on the resource in focus. `action` is scratch.
  */

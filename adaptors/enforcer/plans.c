@@ -10,7 +10,7 @@ enum { MOST_FOLDERS = 4096, PLANS_PER_FOLDER = 8, LARGEST_CONSTANT_TYPE = 1024 }
 
 typedef struct {
     Moves steps;
-    bool desperate;
+    bool desperate, may_undo;
 } Plan;
 
 typedef struct {
@@ -156,17 +156,22 @@ static uint64_t summarise(const Plans *plans, Marking *marking, const Goal *goal
     return hash_mix(0, key);
 }
 
+static bool is_the_action(const Goal *goal, const Transition *transition)
+{
+    return goal->action && goal->action->message == transition->message;
+}
+
 static truce_value abstract(const Transition *transition, unsigned v, truce_value value,
-                            const Claim *focus)
+                            const Goal *goal)
 {
     const Variable *variable = &transition->variables[v];
     bool chosen = transition_leaves_open(transition, v) &&
                   signature_from_client(transition->message->signature);
 
-    if (variable->definition || transition->message->signature->role == TRUCE_ACTION)
+    if (variable->definition || is_the_action(goal, transition))
         return VALUE_ANY;
     for (unsigned i = 0; i < NET_MAX_RESOURCE_FIELDS; i++)
-        if (variable->traits >> i & 1 && value_equal(value, focus->fields[i]))
+        if (variable->traits >> i & 1 && value_equal(value, goal->focus.fields[i]))
             return (truce_value){.kind = TRUCE_ANY, .integer = i + 1};
     if (is_listed(value.kind) || (chosen && type_size(variable->type) <= LARGEST_CONSTANT_TYPE))
         return value;
@@ -179,10 +184,11 @@ static void make_plan(Plan *plan, const Moves *way, const Goal *goal)
 
     moves_truncate(&plan->steps, 0);
     plan->desperate = goal->desperate;
+    plan->may_undo = goal->may_undo;
     for (unsigned i = 0; i < way->n; i++) {
         Move move = moves_get(way, i);
         for (unsigned v = 0; v < move.transition->n_variables; v++)
-            values[v] = abstract(move.transition, v, move.values[v], &goal->focus);
+            values[v] = abstract(move.transition, v, move.values[v], goal);
         moves_add(&plan->steps, (Move){move.transition, values});
     }
 }
@@ -200,8 +206,7 @@ static bool instantiate(Plans *plans, Marking *marking, const Goal *goal, Move s
         fixed[v] =
             value_is_any(value) && value.integer ? goal->focus.fields[value.integer - 1] : value;
     }
-    if (transition->message->signature->role == TRUCE_ACTION &&
-        !binding_fix_args(transition, goal->action->args, fixed))
+    if (is_the_action(goal, transition) && !binding_fix_args(transition, goal->action->args, fixed))
         return false;
     return binding_search(marking, transition, fixed, &guess.sampler, 1, &plans->way);
 }
@@ -235,6 +240,7 @@ static bool play(Plans *plans, Marking *marking, const Goal *goal, const Plan *p
     Goal played = *goal;
 
     played.desperate = plan->desperate;
+    played.may_undo = plan->may_undo;
     moves_truncate(&plans->way, 0);
 
     bool works = play_steps(plans, marking, &played, &plan->steps, advice);
@@ -263,6 +269,7 @@ static PathStatus search(Plans *plans, Marking *marking, Goal goal, Folder *fold
 
     if (status == PATH_FOUND) {
         found.desperate = goal.desperate;
+        found.may_undo = goal.may_undo;
         make_plan(&general, &found.steps, &goal);
         if (play(plans, marking, &goal, &general, advice)) {
             Plan *slot = &folder->plans[folder->n_filed++ % PLANS_PER_FOLDER];
@@ -281,13 +288,15 @@ static PathStatus search(Plans *plans, Marking *marking, Goal goal, Folder *fold
     return status;
 }
 
-PathStatus plans_advise(Plans *plans, Marking *marking, const Goal *goal, Advice *advice)
+PathStatus plans_advise(Plans *plans, Marking *marking, const Goal *goal, unsigned bound,
+                        Advice *advice)
 {
     Folder *folder = open_folder(plans, summarise(plans, marking, goal));
 
     *advice = (Advice){.way = &plans->way};
     for (unsigned i = 0; i < MIN(folder->n_filed, PLANS_PER_FOLDER); i++)
-        if (play(plans, marking, goal, &folder->plans[i], advice))
+        if (folder->plans[i].steps.n < bound &&
+            play(plans, marking, goal, &folder->plans[i], advice))
             return PATH_FOUND;
     return folder->fruitless ? PATH_NONE : search(plans, marking, *goal, folder, advice);
 }

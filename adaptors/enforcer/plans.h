@@ -22,8 +22,10 @@ typedef struct {
     bool novel;       /* It took a search. */
 } Advice;
 
-/* The goal must not be met already, and the server must have nothing to say. */
-PathStatus plans_advise(Plans *plans, Marking *marking, const Goal *goal, Advice *advice);
+/* The goal must not be met already, and the server must have nothing to say. Only a known plan with
+ * fewer steps than `bound` will do, or two plans could lead to each other for ever. */
+PathStatus plans_advise(Plans *plans, Marking *marking, const Goal *goal, unsigned bound,
+                        Advice *advice);
 
 /* A hash of how many tokens each place has. It is linear: the same change to two markings makes the
  * same difference. */

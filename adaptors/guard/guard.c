@@ -5,6 +5,7 @@ enum {
     MOST_RESERVED = 64,
     FIRST_LEASE = 20000, /* Microseconds. */
     MOST_LAPSES = 11,
+    MOST_DETOURS = 64,
 };
 
 static bool is_starving(const Member *member)
@@ -103,6 +104,8 @@ static void wake_sleepers(Guard *guard, Member *member)
 {
     while (member->sleepers.head)
         member_lie_down(member->sleepers.head->data, &guard->woken);
+    while (guard->restless.head)
+        member_lie_down(guard->restless.head->data, &guard->woken);
 }
 
 static void set_in_line(Guard *guard, Member *member, bool in_line)
@@ -174,7 +177,8 @@ static void hand_in_ticket(Guard *guard, Member *member)
     if (member->reserving)
         stop_reserving(guard, member);
     member->ticket = member->overtaker = 0;
-    member->setbacks = member->lapses = 0;
+    member->setbacks = member->lapses = member->detours = 0;
+    claim_clear(&member->denied);
 }
 
 static void note_setback(Guard *guard, Member *member, const Hindrance *hindrance)
@@ -198,12 +202,16 @@ static void stop_waiting(Guard *guard, Member *member)
     claim_clear(&member->wish);
     member->waiting = false;
     member_lie_down(member, NULL);
-    update_line(guard, member);
+    if (member->reserving)
+        update_line(guard, member);
+    else
+        stop_reserving(guard, member);
 }
 
 static void go_idle_if_done(Guard *guard, Member *member)
 {
-    if (!member->n_claims && !member->waiting && !member->refused)
+    if (!member->n_claims && !member->waiting &&
+        (member->denied.mode == MODE_NONE || member->detours++ > MOST_DETOURS))
         hand_in_ticket(guard, member);
 }
 
@@ -211,8 +219,8 @@ void guard_admit(Guard *guard, int link, const Claim *claim)
 {
     Member *member = guard_member(guard, link);
 
-    if (member->refused && !claims_cover(&guard->claims, claim, link))
-        member->refused = false;
+    if (G_UNLIKELY(member->denied.mode != MODE_NONE) && claim_covers(claim, &member->denied))
+        claim_clear(&member->denied);
     draw_ticket(guard, member);
     claims_add(&guard->claims, claim, link, 1);
     member->n_claims++;
@@ -238,17 +246,45 @@ int64_t guard_count(Guard *guard, int link, const Claim *claim)
     return claims_count(&guard->claims, claim, link);
 }
 
+/* The first member that can be refused on the way from one to another, by who waits for whom; or,
+ * if there is none, the one at the end. NULL if there is no such way. */
+static Member *trace(const Guard *guard, int from, int to)
+{
+    Member *member = guard_member(guard, from);
+    Member *refusable = NULL;
+
+    for (unsigned n = 0; member->link != to; n++) {
+        if (!member->waiting || n == guard->members->len)
+            return NULL;
+        if (!refusable && member->lingering)
+            refusable = member;
+        member = guard_member(guard, member->awaited);
+    }
+    return refusable ? refusable : member;
+}
+
+/* A holder has begun to wait. If that closes a cycle, one who can be refused must now be. And the
+ * one in its way may have a claim that it could yet give up. */
+static void nudge(Guard *guard, const Member *member)
+{
+    Member *refusable = trace(guard, member->awaited, member->link);
+    Member *ahead = guard_member(guard, member->awaited);
+
+    if (refusable && refusable != member)
+        member_lie_down(refusable, &guard->woken);
+    if (!member->lingering && !ahead->waiting)
+        member_lie_down(ahead, &guard->woken);
+}
+
 bool guard_wait(Guard *guard, int link, const Claim *claim, const Hindrance *hindrance,
                 bool lingering)
 {
     Member *member = guard_member(guard, link);
-    Member *other = guard_member(guard, hindrance->other);
+    Member *ahead = guard_member(guard, hindrance->behind);
     bool news = !member->waiting || !claim_equal(claim, &member->wish);
 
-    /* This wait may close a cycle. If the other is only lingering, it must now be refused. */
-    if ((news || member->awaited != other->link) && member->n_claims && other->waiting &&
-        other->lingering)
-        member_lie_down(other, &guard->woken);
+    bool moved = news || member->awaited != ahead->link || member->lingering != lingering;
+
     if (news) {
         set_wishing(guard, member, false);
         claim_clear(&member->wish);
@@ -257,12 +293,16 @@ bool guard_wait(Guard *guard, int link, const Claim *claim, const Hindrance *hin
     note_setback(guard, member, hindrance);
     member->waiting = true;
     member->lingering = lingering;
-    member->awaited = other->link;
+    member->awaited = ahead->link;
 
     /* Far back in the line for the turn, it would keep others from a resource for nothing. */
     set_wishing(guard, member, hindrance->obstacle != OBSTACLE_TURN);
+    if (is_starving(member) && member->wishing)
+        reserve(guard, member, claim);
     update_line(guard, member);
-    member_lie_down(member, &guard_member(guard, hindrance->behind)->sleepers);
+    member_lie_down(member, hindrance->restless ? &guard->restless : &ahead->sleepers);
+    if (moved && member->n_claims)
+        nudge(guard, member);
     return news;
 }
 
@@ -281,7 +321,9 @@ int64_t guard_refuse(Guard *guard, int link, const Claim *claim, const Hindrance
     Member *member = guard_member(guard, link);
 
     note_setback(guard, member, hindrance);
-    member->refused = true;
+    claim_clear(&member->denied);
+    member->denied = claim_copy(claim);
+    member->detours = 0;
     if (is_starving(member) && hindrance->obstacle != OBSTACLE_SERVER) {
         member->reserving = true;
         reserve(guard, member, claim);
@@ -308,15 +350,26 @@ void guard_leave(Guard *guard, int link)
     Member *member = guard_member(guard, link);
 
     g_assert(!member->n_claims);
-    member->refused = false;
     stop_waiting(guard, member);
     hand_in_ticket(guard, member);
     wake_sleepers(guard, member);
 }
 
-bool guard_may_linger(const Guard *guard, int link, const Hindrance *hindrance)
+bool guard_closes_cycle(const Guard *guard, int link, const Hindrance *hindrance)
 {
-    return !guard_member(guard, link)->n_claims || !guard_member(guard, hindrance->other)->waiting;
+    return guard_member(guard, link)->n_claims && trace(guard, hindrance->behind, link);
+}
+
+bool guard_is_pressed(const Guard *guard, int link)
+{
+    const Member *member = guard_member(guard, link);
+
+    for (const GList *at = member->sleepers.head; at; at = at->next) {
+        const Member *sleeper = at->data;
+        if (sleeper->n_claims && !sleeper->lingering)
+            return true;
+    }
+    return false;
 }
 
 void guard_describe_wait(Guard *guard, int link, Report *report)

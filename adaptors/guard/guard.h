@@ -5,8 +5,8 @@
  * stubborn client has claims at a time, when it has the *turn*. So every cycle of waiting has a
  * member who can be refused. Clients with no claim wait only for holders and for their seniors.
  *
- * Starvation. A client draws a ticket when it first asks, and keeps it until it has been through a
- * section that did not end in a refusal. One that juniors overtake several times is *starving*:
+ * Starvation. A client draws a ticket when it first asks, and keeps it until it has what it asked
+ * for, whatever else it does between tries. One that juniors overtake several times is *starving*:
  * what it is denied from then on is reserved for it, even against juniors who hold something, and
  * stubborn juniors, who could not be turned back once in, do not get the turn. A refused client may
  * never come back, so its reservations lapse; they last twice as long each time that it does.
@@ -20,8 +20,9 @@ typedef struct Guard Guard;
 
 typedef struct {
     Obstacle obstacle;
-    int other;  /* Who is in the way. */
-    int behind; /* Whose next step may clear it: the other, or the nearest earlier waiter. */
+    int other;     /* Who is in the way. */
+    int behind;    /* Whose next step may clear it: the other, or the nearest earlier waiter. */
+    bool restless; /* The link waits for other things too, so anybody's step may matter. */
 } Hindrance;
 
 Guard *guard_new(unsigned n_fields);
@@ -55,8 +56,11 @@ void guard_withdraw(Guard *guard, int link);
 int64_t guard_refuse(Guard *guard, int link, const Claim *claim, const Hindrance *hindrance);
 void guard_lapse(Guard *guard, int link);
 
-/* Whether a link that could be refused may wait instead, with no risk of closing a cycle. */
-bool guard_may_linger(const Guard *guard, int link, const Hindrance *hindrance);
+/* Whether waiting would put the link in a cycle. */
+bool guard_closes_cycle(const Guard *guard, int link, const Hindrance *hindrance);
+
+/* Whether a link that has claims, and cannot be refused, waits for this one. */
+bool guard_is_pressed(const Guard *guard, int link);
 
 /* If the link is waiting, puts into the report for what and for whom. */
 void guard_describe_wait(Guard *guard, int link, Report *report);

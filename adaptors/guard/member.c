@@ -8,6 +8,7 @@ static void member_free(gpointer data)
     if (!member)
         return;
     claim_clear(&member->wish);
+    claim_clear(&member->denied);
     claims_clear(&member->reserved);
     g_free(member);
 }
@@ -78,6 +79,7 @@ Guard *guard_copy(const Guard *guard)
             continue;
         Member *member = add_member(copy, *original);
         member->wish = claim_copy(&original->wish);
+        member->denied = claim_copy(&original->denied);
         claims_init_copy(&member->reserved, &original->reserved);
     }
     for (unsigned link = 0; link < guard->members->len; link++) {
@@ -85,6 +87,8 @@ Guard *guard_copy(const Guard *guard)
         for (const GList *at = original ? original->sleepers.head : NULL; at; at = at->next)
             member_lie_down(twin(copy, at->data), &twin(copy, original)->sleepers);
     }
+    for (const GList *at = guard->restless.head; at; at = at->next)
+        member_lie_down(twin(copy, at->data), &copy->restless);
     for (const GList *at = guard->line.head; at; at = at->next)
         g_queue_push_tail_link(&copy->line, &twin(copy, at->data)->place);
     copy->turn = guard->turn ? twin(copy, guard->turn) : NULL;
@@ -118,8 +122,10 @@ static void digest_member(const Guard *guard, const Member *member, GArray *word
         rank_of(guard, member->overtaker),
         member->setbacks,
         member->lapses,
-        member->refused | member->wishing << 1 | member->reserving << 2 | member->in_line << 3,
+        (member->bed == &guard->restless) | member->wishing << 1 | member->reserving << 2 |
+            member->in_line << 3,
         member->waiting ? claim_hash((uint64_t)member->awaited, &member->wish) : 0,
+        claim_hash(member->detours, &member->denied),
         bag_hash(&member->reserved.bag),
         sleepers,
     };

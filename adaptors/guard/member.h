@@ -11,7 +11,8 @@ typedef struct {
     uint64_t ticket;    /* Lower is more senior. 0 while it wants nothing. */
     uint64_t overtaker; /* The ticket of the last junior found in its way. */
     unsigned setbacks;  /* How many such juniors there have been. */
-    bool refused;       /* The last thing that it asked for was refused. */
+    Claim denied; /* What it was last refused, until it gets that. Otherwise its mode is none. */
+    unsigned detours; /* Sections that it has been through since, for other things. */
 
     bool waiting, lingering;
     int awaited;
@@ -37,6 +38,7 @@ struct Guard {
     Member *turn;
     GQueue line; /* By seniority: those who wait for the turn, and the starving. */
     GQueue woken;
+    GQueue restless; /* Those to wake when anybody gives anything up. */
     uint64_t tickets;
 };
 

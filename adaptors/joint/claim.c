@@ -73,6 +73,29 @@ bool claim_is_touched(const Claim *claim, Marking *marking, Mode least)
     return false;
 }
 
+bool claim_find_held(const Marking *marking, Claim *hold)
+{
+    const Net *net = marking->net;
+
+    for (unsigned i = 0; i < net->n_holding; i++) {
+        const Bag *bag = &marking->bags[net->holding[i]->index];
+        if (bag->n_rows) {
+            *hold = claim_of(&net->holding[i]->access, net->n_resource_fields, bag_row(bag, 0));
+            return true;
+        }
+    }
+    return false;
+}
+
+int claim_compare(const void *a, const void *b)
+{
+    int order = 0;
+
+    for (unsigned i = 0; !order && i < NET_MAX_RESOURCE_FIELDS; i++)
+        order = value_compare(((const Claim *)a)->fields[i], ((const Claim *)b)->fields[i]);
+    return order;
+}
+
 bool claim_next_put(Move move, const Net *net, unsigned *arc, Claim *claim)
 {
     truce_value token[TRUCE_MAX_FIELDS];

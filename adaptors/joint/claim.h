@@ -76,6 +76,8 @@ static inline void claim_clear(Claim *claim)
     *claim = (Claim){0};
 }
 
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Claim, claim_clear)
+
 bool claim_overlaps(const Claim *a, const Claim *b);
 bool claim_clashes(const Claim *a, const Claim *b);
 uint64_t claim_hash(uint64_t hash, const Claim *claim);
@@ -86,6 +88,12 @@ bool claim_is_held(const Claim *claim, Marking *marking);
 
 /* Whether some token of the marking holds any part of it, in at least the given mode. */
 bool claim_is_touched(const Claim *claim, Marking *marking, Mode least);
+
+/* Some hold of the marking, which it lends. False if there is none. */
+bool claim_find_held(const Marking *marking, Claim *hold);
+
+/* Orders claims by their fields, as qsort() wants. */
+int claim_compare(const void *a, const void *b);
 
 /* Steps through the holds that a move puts. `arc` starts at 0. */
 bool claim_next_put(Move move, const Net *net, unsigned *arc, Claim *claim);

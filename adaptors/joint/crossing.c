@@ -28,8 +28,8 @@ static uint64_t remembered_variables(const Transition *transition)
 
 bool crossing_field_is_fixed(const Net *net, const Message *message, unsigned field)
 {
-    for (unsigned i = 0; message->mode != MODE_NONE && i < net->n_resource_fields; i++)
-        if (message->accesses[0].fields[i] == field)
+    for (unsigned i = 0; i < message->n_accesses; i++)
+        if (memchr(message->accesses[i].fields, (int)field, net->n_resource_fields))
             return false;
     for (unsigned t = 0; t < message->n_transitions; t++) {
         const Transition *transition = message->transitions[t];
@@ -59,10 +59,12 @@ static void cross_fields_by_name(Crossing *crossing, const Net *receiver, bool f
     for (unsigned f = 0; f < to->n_fields; f++) {
         const truce_type *type = to->fields[f].type;
         int source = fields_find(from->fields, from->n_fields, to->fields[f].name);
+        bool told = source >= 0 && to->role == TRUCE_EVENT; /* Only its sender knows what about. */
 
-        if (crossing->fields[f] || (fill && crossing_field_is_fixed(receiver, crossing->to, f))) {
+        if (crossing->fields[f] ||
+            (fill && !told && crossing_field_is_fixed(receiver, crossing->to, f))) {
             crossing->verbatim = false;
-        } else if (source >= 0 && from->fields[source].type->kind == type->kind) {
+        } else if (source >= 0 && type_is_like(from->fields[source].type, type)) {
             crossing->fields[f] = expr_new_variable((unsigned)source, type->kind);
             crossing->verbatim &= source == (int)f && type_includes(type, from->fields[f].type);
         } else {
@@ -162,8 +164,8 @@ static bool check_line(const MapLine *line, Party server, Party clients, GError 
             from_client ? "the server's net does not take" : "no client's net takes", line->to);
     if (to->signature->role != from->signature->role)
         return location_error(error, line->to_where,
-                              "one of '%s' and '%s' is locking and the other is work", line->from,
-                              line->to);
+                              "one of '%s' and '%s' is not the same kind of message as the other",
+                              line->from, line->to);
     return true;
 }
 

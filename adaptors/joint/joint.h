@@ -14,7 +14,14 @@
 
 #include "adaptors/joint/report.h"
 
-typedef enum { TIMER_BACK_OFF, TIMER_PATIENCE, TIMER_SENIORITY, TIMER_STALL, N_TIMERS } TimerKind;
+typedef enum {
+    TIMER_BACK_OFF,
+    TIMER_PATIENCE,
+    TIMER_SENIORITY,
+    TIMER_DEADLINE,
+    TIMER_STALL,
+    N_TIMERS
+} TimerKind;
 
 enum { TIMER_CANCEL = -1 };
 
@@ -33,9 +40,9 @@ struct JointHost {
     /* Asks that the client be paused, or be let go on. What it has already sent may still come. */
     void (*throttle)(JointHost *host, int link, bool paused);
 
-    /* Replaces the link's timer of that kind. A link's timers end when both its sides are closed.
-     */
-    void (*set_timer)(JointHost *host, int link, TimerKind timer, int64_t microseconds);
+    /* Replaces the link's timer of that kind, and returns the time that was left on it. A link's
+     * timers end when both its sides are closed. */
+    int64_t (*set_timer)(JointHost *host, int link, TimerKind timer, int64_t microseconds);
 
     /* The one source of choices. A live host takes the proposal for CHOICE_RULE. */
     uint64_t (*choose)(JointHost *host, Choice choice, uint64_t n, uint64_t proposal);

@@ -18,6 +18,7 @@ typedef struct {
     Door doors[2]; /* By Side. */
     int link;      /* REPORT_NOBODY while the joint does not know it. */
     int64_t asked_at;
+    int64_t due[N_TIMERS];
 } Guest;
 
 struct Mount {
@@ -128,14 +129,18 @@ static void host_throttle(JointHost *host, int link, bool paused)
         truce_throttle(guest->doors[SIDE_CLIENT].end, paused);
 }
 
-static void host_set_timer(JointHost *host, int link, TimerKind timer, int64_t microseconds)
+static int64_t host_set_timer(JointHost *host, int link, TimerKind timer, int64_t microseconds)
 {
     Mount *mount = (Mount *)host;
+    int64_t *due = &guest_on(mount, link)->due[timer];
+    int64_t left = MAX(0, *due - truce_now(mount->self));
 
+    *due = microseconds == TIMER_CANCEL ? 0 : truce_now(mount->self) + microseconds;
     if (microseconds == TIMER_CANCEL)
         truce_cancel_timer(mount->self, timer_number(link, timer));
     else
         truce_set_timer(mount->self, timer_number(link, timer), microseconds);
+    return left;
 }
 
 static uint64_t host_choose(JointHost *host, Choice choice, uint64_t n, uint64_t proposal)

@@ -38,6 +38,12 @@ static inline void parcel_clear(Parcel *parcel)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parcel, parcel_clear)
 
+static inline bool parcel_equal(const Parcel *a, const Parcel *b)
+{
+    return a->message == b->message &&
+           (!a->message || tuple_equal(a->args, b->args, a->message->signature->n_fields));
+}
+
 static inline uint64_t parcel_hash(uint64_t hash, const Parcel *parcel)
 {
     if (!parcel->message)

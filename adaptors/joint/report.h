@@ -62,7 +62,9 @@ typedef enum {
                            the value is outside the field's type. `side` is the receiver. */
     REPORT_NO_WAY,      /* claim, message if for an action, marking: the server's, gave_up */
     REPORT_HOLD_LOST,   /* claim, message: the server took away what was still claimed. */
-    REPORT_UNDO_FAILED, /* claim, message: the answer that gave nothing to write back. */
+    REPORT_ROLLED_BACK, /* message: the server undid writes that the client cannot be told of. */
+    REPORT_FLOODED,     /* message: too many events wait for a client that cannot take them now. */
+    REPORT_UNDO_FAILED, /* claim, message: the answer that does not fit, if that is why. */
     REPORT_BABBLES,     /* marking: the client's net lets replies follow each other for ever. */
     REPORT_LEFT,        /* marking: the client left in mid-section. */
     REPORT_DEADLOCK,    /* waits */

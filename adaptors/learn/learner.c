@@ -8,7 +8,7 @@ static const float FADED = 0.01F; /* A value this near to 0 says nothing any mor
 
 enum {
     FEW_RULES = 16,         /* Each of so few is tried once, in case it pays more. */
-    MOST_SPECIFIC = 128,    /* Rules in a row that is kept for particular tokens. */
+    MOST_SPECIFIC = 160,    /* Rules in a row that is kept for particular tokens. */
     MOST_VALUES = 1U << 22, /* In all rows. Half of them are saved for general rows. */
     WINS_TO_PROVE = 8,
     DROUGHT = 8, /* Choices with no reward, after which what holds in general is doubted. */

@@ -1,6 +1,6 @@
 #include "adaptors/learn/terms.h"
 
-enum { MOST_OPERANDS = 6, MOST_CONSTANTS = 64 };
+enum { MOST_OPERANDS = 6, MOST_CONSTANTS = 128 };
 
 typedef struct {
     Operand of[MOST_OPERANDS];

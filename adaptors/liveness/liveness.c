@@ -40,13 +40,15 @@ void liveness_reward(Liveness *liveness, double reward)
 
 typedef struct {
     Shortlist grants, refusals, demurs, others;
-    Gate gate; /* As it stood for the first grant that could not be given. */
+    Shortlist rollbacks; /* Replies that undo. They are never given by choice. */
+    Gate gate;           /* As it stood for the first grant that could not be given. */
 } Group;
 
 /* The lists are long and mostly unused, so they are not zeroed. */
 static void empty_group(Group *group)
 {
-    Shortlist *lists[] = {&group->grants, &group->refusals, &group->demurs, &group->others};
+    Shortlist *lists[] = {&group->grants, &group->refusals, &group->demurs, &group->others,
+                          &group->rollbacks};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         lists[i]->n = 0;
@@ -71,6 +73,8 @@ static void sort_option(Liveness *liveness, Group *group, unsigned i, Gatekeeper
             shortlist(&group->grants, i);
         else if (group->gate == GATE_OPEN)
             group->gate = gate;
+    } else if (option.transition->message->undoes) {
+        shortlist(&group->rollbacks, i);
     } else if (manner->demurs) {
         shortlist(manner->refuses ? &group->refusals : &group->demurs, i);
     } else {
@@ -88,22 +92,30 @@ static Move pick(Liveness *liveness, const Shortlist *list)
     return tutor_pick(liveness, list);
 }
 
+static const Shortlist *first_choice(const Group *group)
+{
+    const Shortlist *lists[] = {&group->grants, &group->others, &group->demurs, &group->refusals};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (lists[i]->n)
+            return lists[i];
+    return &group->rollbacks;
+}
+
 static Decision decide_in_group(Liveness *liveness, Group *group)
 {
-    if (group->grants.n)
-        return (Decision){DECISION_REPLY, pick(liveness, &group->grants)};
-    if (group->gate == GATE_OPEN) {
-        const Shortlist *list = group->others.n   ? &group->others
-                                : group->demurs.n ? &group->demurs
-                                                  : &group->refusals;
-        return (Decision){DECISION_REPLY, pick(liveness, list)};
-    }
+    bool can_roll_back = group->rollbacks.n && liveness->tutor->profile->can_undo;
+
+    if (group->grants.n || group->gate == GATE_OPEN)
+        return (Decision){DECISION_REPLY, .move = pick(liveness, first_choice(group))};
+    if (group->gate == GATE_FORCED && !group->refusals.n && can_roll_back)
+        return (Decision){DECISION_REFUSE, .move = pick(liveness, &group->rollbacks)};
     if (group->gate == GATE_WAIT || !group->refusals.n)
-        return (Decision){DECISION_WAIT};
+        return (Decision){DECISION_WAIT, .refusable = group->refusals.n || can_roll_back};
 
     group->refusals.or_linger = group->gate == GATE_AJAR;
     Move move = pick(liveness, &group->refusals);
-    return (Decision){move.transition ? DECISION_REFUSE : DECISION_LINGER, move};
+    return (Decision){move.transition ? DECISION_REFUSE : DECISION_LINGER, true, .move = move};
 }
 
 static void list_options(Liveness *liveness)
@@ -140,9 +152,12 @@ Decision liveness_decide(Liveness *liveness, Gatekeeper keeper, void *data)
             sorted[i / 64] |= UINT64_C(1) << i % 64;
             sort_option(liveness, &group, i, keeper, data);
         }
-        decision = decide_in_group(liveness, &group);
-        if (decision.kind != DECISION_WAIT)
-            break;
+
+        Decision next = decide_in_group(liveness, &group);
+        if (next.kind != DECISION_WAIT)
+            return next;
+        if (decision.kind == DECISION_NONE)
+            decision = next;
     }
     return decision;
 }

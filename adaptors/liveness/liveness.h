@@ -32,9 +32,10 @@ void liveness_reward(Liveness *liveness, double reward);
 
 typedef enum {
     GATE_OPEN,
-    GATE_SHUT, /* The client is to be refused if it can be, and otherwise to wait. */
-    GATE_AJAR, /* It may also wait a while, if the learner thinks that better. */
-    GATE_WAIT, /* It is to wait. */
+    GATE_FORCED, /* The client is to be refused, even by a reply that undoes its writes. */
+    GATE_SHUT,   /* The client is to be refused if it can be, and otherwise to wait. */
+    GATE_AJAR,   /* It may also wait a while, if the learner thinks that better. */
+    GATE_WAIT,   /* It is to wait. */
 } Gate;
 
 /* Judges a move that would give the client a hold that it does not have. */
@@ -48,7 +49,8 @@ typedef struct {
         DECISION_LINGER, /* Not yet, though the client could be refused. */
         DECISION_WAIT,
     } kind;
-    Move move; /* Good until the tutor's next decision. */
+    bool refusable; /* One who is to wait could be refused, if the gate were forced. */
+    Move move;      /* Good until the tutor's next decision. */
 } Decision;
 
 Decision liveness_decide(Liveness *liveness, Gatekeeper keeper, void *data);

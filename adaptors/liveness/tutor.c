@@ -5,7 +5,7 @@
 #include "adaptors/learn/rulebook.h"
 #include "nets/search/guess.h"
 
-enum { MOST_ROWS_READ = 8 };
+enum { MOST_ROWS_READ = 8, MOST_KINDS = 8 };
 
 Tutor *tutor_new(const Profile *profile)
 {
@@ -53,13 +53,28 @@ static const Rulebook *book_for(Tutor *tutor, const Message *request, const Tran
     return book;
 }
 
-/* Which places are marked; and what the tokens are, leaving out the holds, which are too many. */
+/* Values of a type so small that each may well call for a rule of its own. */
+static uint64_t hash_kinds(uint64_t hash, const truce_field *fields, unsigned n_fields,
+                           const truce_value *values)
+{
+    for (unsigned f = 0; f < n_fields; f++)
+        if (type_size(fields[f].type) <=
+            (fields[f].type->kind == TRUCE_INT && n_fields > 1 ? 0 : MOST_KINDS))
+            hash = value_hash(hash, values[f]);
+    return hash;
+}
+
+/* Which places are marked, and what kind of request it is; and what the tokens are, leaving out the
+ * holds, which are too many. */
 static Arm survey_situation(const Liveness *liveness, bool blocked)
 {
     const Marking *marking = liveness->door.marking;
     const Message *request = liveness->request.message;
     Arm arm = {.general = request ? request->signature->index + 1 : 0, .n_rules = 1};
 
+    if (request && !blocked)
+        arm.general = hash_kinds(arm.general, request->signature->fields,
+                                 request->signature->n_fields, liveness->request.args);
     for (unsigned p = 0; p < marking->net->n_places; p++) {
         const Bag *bag = &marking->bags[p];
         arm.general = hash_mix(arm.general, bag->total > 0);

@@ -128,6 +128,8 @@ static bool pass(Monitor *monitor, int link, Side from, const truce_signature *s
 
     if (first && !fire(monitor, watch, first, net_message(first->marking->net, signature), args))
         return false;
+    if (crossings && signature->role == TRUCE_EVENT && !crossings->of[signature->index].to)
+        return true;
     if (crossings) {
         if (!cross(&crossings->of[signature->index], second, args, &parcel) ||
             !fire(monitor, watch, second, parcel.message, parcel.args))
@@ -149,7 +151,7 @@ static void on_message(Joint *joint, int link, Side from, const truce_signature 
         monitor->failed = true;
         return;
     }
-    watch->stirred = true;
+    watch->stirred |= signature->role != TRUCE_EVENT;
     if (signature->role == TRUCE_REQUEST && !watch->timed) {
         watch->timed = true;
         joint->host->set_timer(joint->host, link, TIMER_STALL, WATCH_TICK);

@@ -55,13 +55,13 @@ static void add_chart(Atlas *atlas, Chart chart)
     atlas->charts[atlas->n_charts++] = chart;
 }
 
-static Chart chart_of_action(const Net *client, const Net *server, const Crossing *crossing)
+static Chart chart_of_access(const Net *client, const Net *server, const Crossing *crossing,
+                             const Access *from, const Access *to)
 {
-    const Access *from = &crossing->from->accesses[0];
     Chart chart = {.verbatim = client->n_resource_fields == server->n_resource_fields};
 
     for (unsigned i = 0; i < server->n_resource_fields; i++) {
-        unsigned field = crossing->to->accesses[0].fields[i];
+        unsigned field = to->fields[i];
         if (field != NET_EVERY) {
             chart.fields[i] =
                 over_resource(crossing->fields[field], from, client->n_resource_fields);
@@ -73,6 +73,31 @@ static Chart chart_of_action(const Net *client, const Net *server, const Crossin
                                        crossing->from->signature->fields[from->fields[i]].type);
     }
     return chart;
+}
+
+static unsigned count_known(const Chart *chart)
+{
+    unsigned n = 0;
+
+    for (unsigned i = 0; i < NET_MAX_RESOURCE_FIELDS; i++)
+        n += chart->fields[i] != NULL;
+    return n;
+}
+
+/* Of the resources of the server's action, the one that the client's resource says most about. */
+static Chart chart_of_action(const Net *client, const Net *server, const Crossing *crossing,
+                             const Access *from)
+{
+    Chart best = chart_of_access(client, server, crossing, from, &crossing->to->accesses[0]);
+
+    for (unsigned i = 1; i < crossing->to->n_accesses; i++) {
+        Chart next = chart_of_access(client, server, crossing, from, &crossing->to->accesses[i]);
+        bool better = count_known(&next) > count_known(&best);
+
+        chart_clear(better ? &best : &next);
+        best = better ? next : best;
+    }
+    return best;
 }
 
 /* With no action to go by, as between a lock client and a lock server, fields go by position. */
@@ -99,17 +124,18 @@ static bool crosses_resource(const Crossing *crossing)
 
 Atlas *atlas_new(const Net *client, const Net *server, const Crossings *actions)
 {
-    Atlas *atlas = g_malloc0(sizeof *atlas + (actions->n + 1) * sizeof(Chart));
+    Atlas *atlas = g_malloc0(sizeof *atlas + (actions->n * NET_MAX_ACCESSES + 1) * sizeof(Chart));
     Grain every_field = (1U << client->n_resource_fields) - 1;
 
     /* An action on many resources at once, such as a listing, does not show where one of them is.
      */
     for (int wide_too = 0; wide_too <= 1 && !atlas->n_charts; wide_too++)
         for (const Crossing *c = actions->of; c < actions->of + actions->n; c++)
-            if (crosses_resource(c) &&
-                (wide_too || c->from->mode == MODE_EXCLUSIVE ||
-                 access_grain(&c->from->accesses[0], client->n_resource_fields) == every_field))
-                add_chart(atlas, chart_of_action(client, server, c));
+            for (const Access *a = c->from->accesses;
+                 crosses_resource(c) && a < c->from->accesses + c->from->n_accesses; a++)
+                if (wide_too || a->mode == MODE_EXCLUSIVE ||
+                    access_grain(a, client->n_resource_fields) == every_field)
+                    add_chart(atlas, chart_of_action(client, server, c, a));
     if (!atlas->n_charts)
         add_chart(atlas, chart_by_position(client, server));
     return atlas;

@@ -56,16 +56,23 @@ static unsigned count_pieces(const Pair *pair, Grain grain)
     return MIN(most, grain ? PROFILE_MANY : 1);
 }
 
-static GPtrArray *list_unheld(const Pair *pair)
+static bool will_be_sent(const Crossing *action)
+{
+    return action->from->signature->role == TRUCE_ACTION && action->from->n_transitions;
+}
+
+static GPtrArray *list_unheld(const Pair *pair, bool in_section)
 {
     GPtrArray *unheld = g_ptr_array_new();
 
     for (const Crossing *action = pair->actions->of; action < pair->actions->of + pair->actions->n;
          action++) {
-        if (action->from->signature->role != TRUCE_ACTION || !action->from->n_transitions)
+        unsigned index = action->from->signature->index;
+        if (!will_be_sent(action) || !g_ptr_array_find(pair->used, action->to, NULL) ||
+            (in_section && !pair->client->in_section[index]))
             continue;
-        if (action->from->mode == MODE_NONE ||
-            (pair->client->unheld[action->from->signature->index] && !pair->client->can_undo))
+        if (action->from->mode == MODE_NONE || !fit_touches_pieces(&pair->fit, action->to) ||
+            (pair->client->unheld[index] && !pair->client->can_undo))
             g_ptr_array_add(unheld, (gpointer)action->to);
     }
     return unheld;
@@ -106,12 +113,15 @@ static bool rehearse_sharing(Pair *pair, Script script, GString *why)
 static bool try_fit(Pair *pair, Grain grain, Grain width, GString *why)
 {
     const Profile *client = pair->client;
-    g_autoptr(GPtrArray) unheld = list_unheld(pair);
-    Script script = {&pair->fit, MODE_EXCLUSIVE, MODE_EXCLUSIVE, count_pieces(pair, grain),
-                     unheld,     client->rolls};
 
     pair->fit.grain = grain;
     pair->fit.width = width;
+
+    g_autoptr(GPtrArray) alone = list_unheld(pair, false);
+    g_autoptr(GPtrArray) beside = list_unheld(pair, true);
+    Script script = {&pair->fit, MODE_EXCLUSIVE, MODE_EXCLUSIVE, count_pieces(pair, grain),
+                     alone,      beside,         client->rolls};
+
     pair->fit.many = script.n_pieces > 1;
     pair->fit.upgrades = false;
 
@@ -122,7 +132,8 @@ static bool try_fit(Pair *pair, Grain grain, Grain width, GString *why)
     return (shares && !client->excludes) || rehearse_endings(pair, script, why);
 }
 
-/* If taking a fine lock needs a coarse one as well, the claims must be as coarse as that. */
+/* If taking a fine lock needs a coarse one as well, the claims must be as coarse as that. If it
+ * brings others with it, they are claims on everything. */
 static bool try_grains(Pair *pair, GString *why)
 {
     g_autoptr(GArray) grains = list_grains(pair->server->net, find_named(pair));
@@ -137,21 +148,36 @@ static bool try_grains(Pair *pair, GString *why)
                 try_fit(pair, grain, g_array_index(grains, Grain, j), ignored))
                 return true;
     }
+    for (unsigned i = 0; i < grains->len; i++)
+        if (try_fit(pair, g_array_index(grains, Grain, i), 0, ignored))
+            return true;
     return false;
+}
+
+static bool find_remedy(Pair *pair, const Message *write, unsigned access, GString *why)
+{
+    const Net *server = pair->server->net;
+    gpointer *slot = &pair->remedies->pdata[write->signature->index * NET_MAX_ACCESSES + access];
+    const Remedy *remedy = *slot = *slot ? *slot : remedy_new(pair->server, write, access, why);
+
+    if (!remedy)
+        return false;
+    pair_use(pair, remedy->saver);
+    for (const Message *m = server->messages; m < server->messages + server->protocol.n_signatures;
+         m++)
+        if (profile_answers(pair->server, remedy->saver, m) && remedy_restorer(remedy, m)->action)
+            pair_use(pair, remedy_restorer(remedy, m)->action);
+    return true;
 }
 
 static bool find_remedies(Pair *pair, GString *why)
 {
-    for (unsigned i = 0; i < pair->used->len; i++) {
-        const Message *write = pair->used->pdata[i];
-        if (write->mode != MODE_EXCLUSIVE)
-            continue;
-        if (!(pair->remedies->pdata[write->signature->index] =
-                  remedy_new(pair->server, write, why)))
-            return false;
-        if (!g_ptr_array_find(pair->used, write->saved_by[0], NULL))
-            g_ptr_array_add(pair->used, (gpointer)write->saved_by[0]);
-    }
+    for (const Crossing *action = pair->actions->of; action < pair->actions->of + pair->actions->n;
+         action++)
+        for (unsigned i = 0; will_be_sent(action) && i < action->to->n_accesses; i++)
+            if (action->to->accesses[i].mode == MODE_EXCLUSIVE &&
+                !find_remedy(pair, action->to, i, why))
+                return false;
     return true;
 }
 
@@ -164,7 +190,7 @@ static bool try_undo_methods(Pair *pair, GString *why)
     pair->terms.undo = UNDO_AT_SERVER;
     pair->fit.undoes = true;
     g_string_assign(why, "the server has no request that undoes");
-    if (pair->server->can_undo && try_grains(pair, why))
+    if (pair->server->asks_to_undo && try_grains(pair, why))
         return true;
     pair->terms.undo = UNDO_BY_WRITING_BACK;
     pair->fit.undoes = false;
@@ -181,9 +207,11 @@ bool fitting_choose(Pair *pair, GString *why)
 
     pair->fit = (Fit){.server = pair->server->net,
                       .manners = pair->server->manners,
-                      .transactional = pair->server->can_undo,
+                      .transactional = pair->server->asks_to_undo,
+                      .can_lose_writes = pair->server->asks_to_undo || pair->server->rolls_back,
                       .actions = pair->used};
-    g_ptr_array_set_size(pair->remedies, (int)pair->server->net->protocol.n_signatures);
+    g_ptr_array_set_size(pair->remedies,
+                         (int)pair->server->net->protocol.n_signatures * NET_MAX_ACCESSES);
     if (!try_undo_methods(pair, why))
         return false;
     pair->terms.stubborn =

@@ -8,7 +8,23 @@ typedef struct {
     Location where;
 } Objection;
 
-static bool check_fields(const Crossing *crossing, Objection *objection)
+/* The fields of a result that the action which it answers can give, a bit for each. */
+static uint32_t find_echoes(const Crossing *result, const Message *action)
+{
+    const truce_signature *to = result->to->signature;
+    uint32_t echoes = 0;
+
+    for (unsigned f = 0; action && f < to->n_fields; f++) {
+        int source =
+            fields_find(action->signature->fields, action->signature->n_fields, to->fields[f].name);
+        if (source >= 0 &&
+            type_includes(to->fields[f].type, action->signature->fields[source].type))
+            echoes |= 1U << f;
+    }
+    return echoes;
+}
+
+static bool check_fields(const Crossing *crossing, const Message *action, Objection *objection)
 {
     const truce_signature *from = crossing->from->signature;
     const truce_signature *to = crossing->to->signature;
@@ -17,7 +33,7 @@ static bool check_fields(const Crossing *crossing, Objection *objection)
         const Expr *source = crossing->fields[f];
         const truce_field *field = &to->fields[f];
 
-        if (crossing->unsourced >> f & 1)
+        if ((crossing->unsourced & ~find_echoes(crossing, action)) >> f & 1)
             g_string_printf(objection->why,
                             "nothing in '%s' gives a value to the field '%s: %s' of '%s'; say how "
                             "with `map.%s = %s(%s = …)`",
@@ -37,25 +53,28 @@ static bool check_fields(const Crossing *crossing, Objection *objection)
     return true;
 }
 
-static bool check_crossing(const Crossing *crossing, const char *kind, Objection *objection)
+/* `action` is the client's that a result answers, or NULL. */
+static bool check_crossing(const Crossing *crossing, const Message *action, const char *kind,
+                           Objection *objection)
 {
     const char *name = crossing->from->signature->name;
 
     if (crossing->to)
-        return check_fields(crossing, objection);
+        return check_fields(crossing, action, objection);
     g_string_printf(objection->why, "the %s '%s' has no counterpart; name one with `map.%s = …`",
                     kind, name, name);
     return false;
 }
 
-static bool check_results(const Pair *pair, const Crossing *action, Objection *objection)
+static bool check_results(Pair *pair, const Crossing *action, Objection *objection)
 {
     for (const Crossing *result = pair->results->of; result < pair->results->of + pair->results->n;
          result++) {
         if (!profile_answers(pair->server, action->to, result->from))
             continue;
-        if (!check_crossing(result, "server's result", objection))
+        if (!check_crossing(result, action->from, "server's result", objection))
             return false;
+        pair->echoes |= result->unsourced != 0;
         if (!profile_answers(pair->client, action->from, result->to) &&
             profile_has_answer(pair->client, action->from)) {
             g_string_printf(objection->why,
@@ -69,9 +88,54 @@ static bool check_results(const Pair *pair, const Crossing *action, Objection *o
     return true;
 }
 
+static unsigned count_writes(const Message *action)
+{
+    unsigned n = 0;
+
+    for (unsigned i = 0; i < action->n_accesses; i++)
+        n += action->accesses[i].mode == MODE_EXCLUSIVE;
+    return n;
+}
+
+static bool puts_by_itself(const Transition *transition, const Place *place)
+{
+    const Message *message = transition->message;
+
+    for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++)
+        if (arc->kind == ARC_PUT && arc->place == place)
+            return message->signature->role != TRUCE_ACTION || message->mode == MODE_SHARED;
+    return false;
+}
+
+/* Whether it depends on what the client has had done before, as unsubscribing does. The enforcer
+ * sends no such action of its own accord, so only the run can tell whether it is allowed. */
+static bool is_sequel(const Net *net, const Transition *transition)
+{
+    for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++) {
+        bool at_hand =
+            (arc->kind != ARC_TAKE && arc->kind != ARC_READ) || !place_starts_empty(arc->place);
+
+        for (unsigned t = 0; !at_hand && t < net->n_transitions; t++)
+            at_hand = puts_by_itself(&net->transitions[t], arc->place);
+        if (!at_hand || arc->place->lasting)
+            return true;
+    }
+    return false;
+}
+
+void pair_use(Pair *pair, const Message *action)
+{
+    bool stands_alone = !action->n_transitions;
+
+    for (unsigned t = 0; t < action->n_transitions; t++)
+        stands_alone |= !is_sequel(pair->server->net, action->transitions[t]);
+    if (stands_alone && !g_ptr_array_find(pair->used, action, NULL))
+        g_ptr_array_add(pair->used, (gpointer)action);
+}
+
 static bool check_action(Pair *pair, const Crossing *action, Objection *objection)
 {
-    if (!check_crossing(action, "client's action", objection) ||
+    if (!check_crossing(action, NULL, "client's action", objection) ||
         !check_results(pair, action, objection))
         return false;
 
@@ -84,10 +148,9 @@ static bool check_action(Pair *pair, const Crossing *action, Objection *objectio
                         action->from->signature->name, action->to->signature->name);
         return false;
     }
-    pair->reaches_further |= client == MODE_NONE && server != MODE_NONE;
-    pair->writes_more |= client < server && server == MODE_EXCLUSIVE;
-    if (!g_ptr_array_find(pair->used, action->to, NULL))
-        g_ptr_array_add(pair->used, (gpointer)action->to);
+    pair->reaches_further |= action->to->n_accesses > action->from->n_accesses;
+    pair->writes_more |= count_writes(action->to) > count_writes(action->from);
+    pair_use(pair, action->to);
     return true;
 }
 
@@ -101,9 +164,20 @@ static bool check_actions(Pair *pair, Objection *objection)
     return true;
 }
 
+/* An event that the client lacks is dropped. */
+static bool check_events(const Pair *pair, Objection *objection)
+{
+    for (const Crossing *event = pair->results->of; event < pair->results->of + pair->results->n;
+         event++)
+        if (event->from->signature->role == TRUCE_EVENT && event->to &&
+            !check_fields(event, NULL, objection))
+            return false;
+    return true;
+}
+
 static bool come_to_terms(Pair *pair, Objection *objection)
 {
-    if (!check_actions(pair, objection))
+    if (!check_actions(pair, objection) || !check_events(pair, objection))
         return false;
     pair->atlas = atlas_new(pair->client->net, pair->server->net, pair->actions);
     return fitting_choose(pair, objection->why);
@@ -118,7 +192,7 @@ Pair *pair_new(const JointSpec *spec, const Net *client, const Profile *server, 
     pair->client = profile_new(client);
     pair->server = server;
     pair->used = g_ptr_array_new();
-    pair->remedies = g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
+    pair->remedies = g_ptr_array_new_with_free_func(g_free);
     pair->actions = crossings_new(client, server->net, true, spec->maps, true, error);
     pair->results =
         pair->actions ? crossings_new(server->net, client, false, spec->maps, true, error) : NULL;

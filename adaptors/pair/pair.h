@@ -14,8 +14,9 @@ typedef struct {
     const Profile *server;
     Crossings *actions, *results;
     Atlas *atlas;
-    GPtrArray *used;     /* The server's actions that the client's become. */
-    GPtrArray *remedies; /* By message of the server. NULL for one that has no way back. */
+    GPtrArray *used; /* The server's actions that can be rehearsed, of those that will be sent. */
+    GPtrArray *remedies; /* By message of the server, and access. NULL where none is needed. */
+    bool echoes;         /* Some result has a field that only the client's action gives. */
 
     /* The client's profile does not see all: the server may take an action for more than it does.
      */
@@ -33,6 +34,9 @@ Pair *pair_new(const JointSpec *spec, const Net *client, const Profile *server, 
 void pair_free(Pair *pair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, pair_free)
 
+/* Notes that the server will be sent this action. */
+void pair_use(Pair *pair, const Message *action);
+
 /* Whether a claim can outlast the action that it is for. */
 static inline bool pair_keeps_claims(const Pair *pair)
 {
@@ -44,7 +48,7 @@ static inline Mode pair_mode(const Pair *pair, Mode mode)
     return pair->terms.never_shares ? MODE_EXCLUSIVE : mode;
 }
 
-static inline const Remedy *pair_remedy(const Pair *pair, const Message *write)
+static inline const Remedy *pair_remedy(const Pair *pair, const Message *write, unsigned access)
 {
-    return pair->remedies->pdata[write->signature->index];
+    return pair->remedies->pdata[write->signature->index * NET_MAX_ACCESSES + access];
 }

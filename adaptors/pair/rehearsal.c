@@ -21,8 +21,10 @@ static bool perform(Rehearsal *rehearsal, Goal goal)
     g_auto(Trail) trail = {0};
 
     goal.kept = &rehearsal->kept;
+    g_auto(Claim) focus = goal.focus = claim_copy(&goal.focus);
     goal.open = goal.kind != GOAL_UNDO && (goal.open || rehearsal->open);
-    if (planner_search(rehearsal->fit, rehearsal->marking, &goal, &way) != PATH_FOUND)
+    if (planner_search(rehearsal->fit, rehearsal->marking, &goal, &way) != PATH_FOUND ||
+        goal.may_undo)
         return false;
     for (unsigned i = 0; i < way.n; i++)
         firing_apply(rehearsal->marking, moves_get(&way, i), &trail);
@@ -33,7 +35,7 @@ static bool perform(Rehearsal *rehearsal, Goal goal)
 static void tidy(Rehearsal *rehearsal, const Claim *focus)
 {
     while (!marking_at_rest(rehearsal->marking) &&
-           perform(rehearsal, (Goal){GOAL_TIDY, *focus, .below = rehearsal->marking->unrest}))
+           perform(rehearsal, planner_tidying(rehearsal->marking, focus, &rehearsal->kept)))
         ;
 }
 
@@ -70,17 +72,31 @@ static bool cover(Rehearsal *rehearsal, const Claim *piece)
     return true;
 }
 
+/* An action on several resources has them all locked first. */
 static bool act(Rehearsal *rehearsal, const Message *message, const Claim *focus, bool held)
 {
+    const Fit *fit = rehearsal->fit;
+    Claim pieces[NET_MAX_ACCESSES] = {*focus};
+    unsigned n_covered = 0;
     Parcel action;
-    Goal goal = planner_exercise(rehearsal->fit, message, focus, &rehearsal->kept, &action);
+    Goal goal = planner_exercise(fit, message, focus, &rehearsal->kept, &action);
 
+    for (; message->n_accesses > 1 && n_covered < message->n_accesses; n_covered++) {
+        pieces[n_covered] = rehearsal->pieces[n_covered % rehearsal->n_pieces];
+        pieces[n_covered].mode = MAX(focus->mode, message->mode);
+        planner_aim(fit, &message->accesses[n_covered], &pieces[n_covered], &action);
+        if (!cover(rehearsal, &pieces[n_covered]))
+            return false;
+    }
+    goal.focus = n_covered ? pieces[0] : goal.focus;
     goal.cover &= held || message->mode == MODE_EXCLUSIVE;
-    goal.open |= held && !rehearsal->fit->server->n_holding && rehearsal->fit->transactional;
+    goal.open |= held && !fit->server->n_holding && fit->transactional;
     if (!perform(rehearsal, goal))
         return object(rehearsal, "the server does not allow '%s' %s", message->signature->name,
                       claims_size(&rehearsal->kept) ? "while it keeps what the client holds"
                                                     : "under any locks that it can take for it");
+    while (fit->server->n_holding && n_covered)
+        claims_add(&rehearsal->kept, &pieces[--n_covered], 0, -1);
     tidy(rehearsal, focus);
     return true;
 }
@@ -89,7 +105,7 @@ static bool work_on(Rehearsal *rehearsal, const Claim *piece)
 {
     for (unsigned i = 0; i < rehearsal->fit->actions->len; i++) {
         const Message *message = rehearsal->fit->actions->pdata[i];
-        if (message->mode != MODE_NONE && message->mode <= piece->mode &&
+        if (fit_touches_pieces(rehearsal->fit, message) && message->mode <= piece->mode &&
             !act(rehearsal, message, piece, true))
             return false;
     }
@@ -97,15 +113,17 @@ static bool work_on(Rehearsal *rehearsal, const Claim *piece)
 }
 
 /* A lone write is counted among the pieces, unless there are none. */
-static bool work_unheld(Rehearsal *rehearsal, bool in_section)
+static bool work_unheld(Rehearsal *rehearsal, const GPtrArray *actions)
 {
     Claim focus = rehearsal->pieces[rehearsal->n_pieces - 1];
 
-    for (unsigned i = 0; i < rehearsal->script->unheld->len; i++) {
-        const Message *message = rehearsal->script->unheld->pdata[i];
+    for (unsigned i = 0; i < actions->len; i++) {
+        const Message *message = actions->pdata[i];
+        bool counted =
+            message->mode == MODE_EXCLUSIVE && fit_touches_pieces(rehearsal->fit, message);
+
         focus.mode = MAX(message->mode, rehearsal->script->first_mode);
-        if ((!in_section || message->mode == MODE_SHARED) &&
-            !act(rehearsal, message, &focus, false))
+        if ((!claims_size(&rehearsal->kept) || !counted) && !act(rehearsal, message, &focus, false))
             return false;
     }
     return true;
@@ -156,12 +174,12 @@ static bool play(Rehearsal *rehearsal)
 {
     unsigned n_held = MIN(rehearsal->script->n_pieces, rehearsal->n_pieces);
 
-    if (!work_unheld(rehearsal, false) || !come_to_rest(rehearsal))
+    if (!work_unheld(rehearsal, rehearsal->script->alone) || !come_to_rest(rehearsal))
         return false;
     for (unsigned i = 0; i < n_held; i++)
         if (!cover(rehearsal, &rehearsal->pieces[i]) || !work_on(rehearsal, &rehearsal->pieces[i]))
             return false;
-    return !n_held || (work_unheld(rehearsal, true) && upgrade(rehearsal) &&
+    return !n_held || (work_unheld(rehearsal, rehearsal->script->beside) && upgrade(rehearsal) &&
                        let_go_of_first(rehearsal, n_held) && come_to_rest(rehearsal));
 }
 
@@ -176,19 +194,32 @@ static void hear_greeting(Marking *marking)
         firing_apply(marking, moves_get(&moves, moves.n - 1), &trail);
 }
 
-static bool run_in_order(const Script *script, bool descending, GString *why)
+typedef enum { ORDER_DESCENDING = 1, ORDER_LAST_FIELD_FIRST = 2, N_ORDERS = 4 } Order;
+
+static int compare_backwards(const void *a, const void *b)
+{
+    int order = 0;
+
+    for (unsigned i = NET_MAX_RESOURCE_FIELDS; !order && i-- > 0;)
+        order = value_compare(((const Claim *)a)->fields[i], ((const Claim *)b)->fields[i]);
+    return order;
+}
+
+static bool run_in_order(const Script *script, Order order, GString *why)
 {
     g_autoptr(Marking) marking = marking_new(script->fit->server);
     Rehearsal rehearsal = {.script = script, .fit = script->fit, .marking = marking, .why = why};
     Claim samples[PROFILE_MANY + 1];
 
     claims_init(&rehearsal.kept, marking->net->n_resource_fields);
-    while (rehearsal.n_pieces <= script->n_pieces &&
+    while (rehearsal.n_pieces <= PROFILE_MANY &&
            planner_sample_piece(script->fit, rehearsal.n_pieces, 2, script->mode,
                                 &samples[rehearsal.n_pieces]))
         rehearsal.n_pieces++;
+    if (order & ORDER_LAST_FIELD_FIRST)
+        qsort(samples, rehearsal.n_pieces, sizeof *samples, compare_backwards);
     for (unsigned i = 0; i < rehearsal.n_pieces; i++)
-        rehearsal.pieces[i] = samples[descending ? rehearsal.n_pieces - 1 - i : i];
+        rehearsal.pieces[i] = samples[order & ORDER_DESCENDING ? rehearsal.n_pieces - 1 - i : i];
     rehearsal.pieces[0].mode = script->first_mode;
     hear_greeting(marking);
 
@@ -199,9 +230,12 @@ static bool run_in_order(const Script *script, bool descending, GString *why)
     return played;
 }
 
-/* A server may want its locks in order. Only sets of holds are compared, so either order will do.
+/* A server may want its locks in order. Only sets of holds are compared, so any order will do.
  */
 bool rehearsal_run(const Script *script, GString *why)
 {
-    return run_in_order(script, true, why) || run_in_order(script, false, why);
+    for (Order order = N_ORDERS; order-- > 0;)
+        if (run_in_order(script, order, why))
+            return true;
+    return false;
 }

@@ -9,7 +9,8 @@ typedef struct {
     const Fit *fit;
     Mode first_mode, mode; /* Of the first piece, and of the others. */
     unsigned n_pieces;     /* Held at once, and worked on. */
-    GPtrArray *unheld;     /* The server's actions that may come with no hold to cover them. */
+    GPtrArray *alone;      /* The server's actions that may come with no hold to cover them, */
+    GPtrArray *beside;     /* and those of them that may while it has claims. */
     bool rolls;            /* It then lets the first piece go, and takes another. */
     bool needs_release;    /* When it lets a piece go, the server must too. */
     bool undoes;           /* It ends by undoing, */

@@ -1,77 +1,21 @@
 #include "adaptors/session/granting.h"
 
+#include "adaptors/session/deadlines.h"
+#include "adaptors/session/gate.h"
 #include "adaptors/session/stakes.h"
 
-enum {
-    PATIENCE =
-        5000, /* Microseconds for which a client that could be refused may be kept waiting. */
-    MOST_REPLIES = 1000, /* In a row. */
-};
+/* In microseconds: how long a client that could be refused may be kept waiting for another; and how
+ * long one with a deadline is, at least, for the server's answer. */
+enum { PATIENCE = 5000, SERVERS_MOMENT = 100000 };
 
-/* What the gatekeeper found in the way of the first grant that it could not let through. */
-typedef struct {
-    Session *session;
-    bool blocked;
-    Claim claim;
-    Hindrance hindrance;
-} Verdict;
+enum { MOST_REPLIES = 1000 }; /* In a row. */
 
-static Gate gate_for(const Session *session, const Hindrance *hindrance)
+static const Hindrance BY_SERVER = {OBSTACLE_SERVER, REPORT_NOBODY, REPORT_NOBODY};
+
+static void start_lingering(Session *session, int64_t microseconds)
 {
-    if (hindrance->obstacle == OBSTACLE_SERVER || session->patience == PATIENCE_SPENT ||
-        !guard_may_linger(session->house->guard, session->link, hindrance))
-        return GATE_SHUT;
-    return session->patience == PATIENCE_RUNNING ? GATE_WAIT : GATE_AJAR;
-}
-
-/* A hold that cannot be translated is let through, to fail when it is granted. */
-static bool find_obstacle(Session *session, const Claim *hold, Claim *wide, Hindrance *hindrance)
-{
-    const Atlas *atlas = session->pair->atlas;
-    Claim claim;
-    Misfit misfit;
-
-    for (unsigned c = 0;
-         c < atlas->n_charts && chart_apply(&atlas->charts[c], hold, &claim, &misfit); c++) {
-        claim.mode = pair_mode(session->pair, claim.mode);
-        *wide = stakes_widen(session, &claim);
-
-        bool blocked = guard_obstacle(session->house->guard, session->link, wide, hindrance);
-        if (blocked)
-            *wide = claim_copy(wide);
-        claim_clear(&claim);
-        if (blocked)
-            return true;
-    }
-    return false;
-}
-
-static Gate ask_guard(void *data, Move grant)
-{
-    Verdict *verdict = data;
-    Session *session = verdict->session;
-    unsigned arc = 0;
-    Claim hold;
-    Claim wide;
-    Hindrance hindrance;
-
-    if (session->presence != PRESENCE_HERE)
-        return GATE_WAIT;
-    while (claim_next_put(grant, session->pair->client->net, &arc, &hold)) {
-        if (!find_obstacle(session, &hold, &wide, &hindrance))
-            continue;
-        if (verdict->blocked)
-            claim_clear(&wide);
-        else
-            *verdict = (Verdict){session, true, wide, hindrance};
-        return gate_for(session, &hindrance);
-    }
-    return GATE_OPEN;
-}
-
-static Gate refuse_all(void *data G_GNUC_UNUSED, Move grant G_GNUC_UNUSED)
-{
-    return GATE_SHUT;
+    session->patience = PATIENCE_RUNNING;
+    session_set_timer(session, TIMER_PATIENCE, microseconds);
 }
 
 static void stop_lingering(Session *session)
@@ -91,18 +35,16 @@ static void end_grant(Session *session)
 static void reply(Session *session, Move move, bool holds_counted)
 {
     door_apply(&session->liveness.door, move);
-    session_post(session, move);
-    session_absorb(session, move, holds_counted);
+    session_answer(session, move, holds_counted);
 }
 
-static void refuse(Session *session, Move move, const Claim *claim, const Hindrance *hindrance)
+static void note_refusal(Session *session, const Claim *claim, const Hindrance *hindrance)
 {
     int64_t lease = guard_refuse(session->house->guard, session->link, claim, hindrance);
 
     if (lease)
         session_set_timer(session, TIMER_SENIORITY, lease);
     session_report(session, REPORT_REFUSED, claim, hindrance);
-    reply(session, move, false);
 }
 
 /* Takes the claim over. Only one that is new needs the guard and the server. */
@@ -133,6 +75,8 @@ static void begin_grant(Session *session, Move move)
     grant->gains = move_gains(move, session_marking(session));
     grant->asked_server = false;
     moves_add(&grant->reply, move);
+    if (deadlines_timing(session, move) != TIMING_NONE)
+        start_lingering(session, SERVERS_MOMENT);
     while (claim_next_put(move, session->pair->client->net, &arc, &hold)) {
         for (unsigned chart = 0; chart < session->pair->atlas->n_charts; chart++) {
             if (!stakes_translate(session, move, &hold, chart, &claim))
@@ -184,14 +128,15 @@ static bool carry_out(Session *session, Decision decision, const Verdict *verdic
         granting_abandon(session);
         return false;
     case DECISION_LINGER:
-        session->patience = PATIENCE_RUNNING;
-        session_set_timer(session, TIMER_PATIENCE, PATIENCE);
+        start_lingering(session, PATIENCE);
         G_GNUC_FALLTHROUGH;
     case DECISION_WAIT:
-        return verdict->blocked && session_wait(session, &verdict->claim, &verdict->hindrance);
+        return verdict->blocked &&
+               session_wait(session, &verdict->claim, &verdict->hindrance, decision.refusable);
     case DECISION_REFUSE:
         stop_lingering(session);
-        refuse(session, decision.move, &verdict->claim, &verdict->hindrance);
+        note_refusal(session, &verdict->claim, &verdict->hindrance);
+        reply(session, decision.move, false);
         return true;
     case DECISION_REPLY:
         stop_lingering(session);
@@ -205,7 +150,7 @@ bool granting_begin(Session *session)
 {
     Verdict verdict = {.session = session};
     bool progress =
-        carry_out(session, liveness_decide(&session->liveness, ask_guard, &verdict), &verdict);
+        carry_out(session, liveness_decide(&session->liveness, gate_by_guard, &verdict), &verdict);
 
     claim_clear(&verdict.claim);
     if (progress && ++session->n_replies > MOST_REPLIES) {
@@ -234,20 +179,62 @@ void granting_abandon(Session *session)
     end_grant(session);
 }
 
+void granting_review(Session *session, Move move)
+{
+    Moves *scratch = &session->house->step;
+
+    if (session->task != TASK_GRANT)
+        return;
+
+    Move grant = moves_get(&session->grant.reply, 0);
+    moves_truncate(scratch, 0);
+    if (move.transition->schedule->moves_holds || move.transition->message->undoes ||
+        !binding_search(session_marking(session), grant.transition, grant.values, NULL, 1, scratch))
+        granting_abandon(session);
+}
+
+/* Nothing that is given up, undone or confirmed may be answered before the server has done it. */
+static bool asks_nothing_of_link(const Session *session, Move move)
+{
+    return !move.transition->schedule->moves_holds && !move.transition->message->undoes &&
+           !session->undo_due && (!session->enforcer.wrote || claims_size(&session->stakes.holds));
+}
+
+bool granting_attend(Session *session)
+{
+    Verdict verdict = {.session = session};
+
+    if (session->task == TASK_GRANT && session->inbox.n &&
+        inbox_peek(&session->inbox)->message->signature->role == TRUCE_REQUEST) {
+        session->hurried = true;
+        session_read(session);
+        return true;
+    }
+    if (!session->hurried || session->outbox.message || session->presence != PRESENCE_HERE)
+        return false;
+
+    Decision decision = liveness_decide(&session->liveness, gate_by_clock, &verdict);
+    bool tells = decision.move.transition && asks_nothing_of_link(session, decision.move);
+    if (tells && decision.kind == DECISION_REFUSE)
+        note_refusal(session, &verdict.claim, &BY_SERVER);
+    if (tells)
+        session_tell(session, decision.move);
+    claim_clear(&verdict.claim);
+    return tells;
+}
+
 static void pass_refusal_on(Session *session, const Claim *refused)
 {
-    Decision decision = liveness_decide(&session->liveness, refuse_all, NULL);
+    Decision decision =
+        liveness_decide(&session->liveness, gate_after_refusal, &(Verdict){session});
 
     if (decision.kind != DECISION_REFUSE) {
         enforcer_persist(&session->enforcer, refused);
         return;
     }
-
-    Claim claim = claim_copy(refused);
+    note_refusal(session, refused, &BY_SERVER);
     granting_abandon(session);
-    refuse(session, decision.move, &claim,
-           &(Hindrance){OBSTACLE_SERVER, REPORT_NOBODY, REPORT_NOBODY});
-    claim_clear(&claim);
+    reply(session, decision.move, false);
 }
 
 static void finish_grant(Session *session)
@@ -259,6 +246,7 @@ static void finish_grant(Session *session)
                  !grant->gains         ? REPORT_GRANTED_AGAIN
                  : grant->asked_server ? REPORT_GRANTED
                                        : REPORT_GRANTED_HERE);
+    stop_lingering(session);
     session->task = TASK_NONE;
     reply(session, move, true);
     end_grant(session);

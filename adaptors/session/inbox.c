@@ -24,6 +24,11 @@ void inbox_put(Inbox *inbox, const Message *message, const truce_value *args)
     parcel_pack(slot(inbox, inbox->n++), message, args);
 }
 
+const Parcel *inbox_peek(const Inbox *inbox)
+{
+    return slot(inbox, 0);
+}
+
 void inbox_take(Inbox *inbox, Parcel *parcel)
 {
     parcel_move(parcel, slot(inbox, 0));

@@ -249,9 +249,9 @@ static bool is_idle(Session *session)
 
     return session->presence == PRESENCE_HERE && !session->house->winding_down &&
            session->task == TASK_NONE && !session->inbox.n && !session->outbox.message &&
-           !session->undo_due && !enforcer->owed && enforcer->pause == PAUSE_NONE &&
-           !claims_size(&enforcer->loose) && !claims_size(&stakes->ending) &&
-           !claims_size(&stakes->retained) &&
+           !session->undo_due && !session->news.n && !session->mending.cause.message &&
+           !enforcer->owed && enforcer->pause == PAUSE_NONE && !claims_size(&enforcer->loose) &&
+           !claims_size(&stakes->ending) && !claims_size(&stakes->retained) &&
            !door_is_owed(session_marking(session), &session->house->desk.moves);
 }
 

@@ -1,6 +1,9 @@
 #include "adaptors/session/session.h"
 
+#include "adaptors/session/deadlines.h"
 #include "adaptors/session/granting.h"
+#include "adaptors/session/mending.h"
+#include "adaptors/session/news.h"
 #include "adaptors/session/reflex.h"
 #include "adaptors/session/stakes.h"
 #include "adaptors/session/tape.h"
@@ -24,7 +27,9 @@ void session_dismiss(Session *session)
     session->presence = PRESENCE_GONE;
     session->host->close(session->host, session->link, SIDE_CLIENT);
     inbox_clear(&session->inbox);
+    inbox_clear(&session->news);
     parcel_clear(&session->outbox);
+    parcel_clear(&session->mending.cause);
     granting_abandon(session);
     working_abandon(session);
     stakes_drop_holds(session);
@@ -55,7 +60,7 @@ Pursuit session_pursue(Session *session, Goal *goal)
     if (pursuit != PURSUIT_FAILED)
         return pursuit;
     if (session->task == TASK_WRITE_BACK || session->task == TASK_READ_BACK)
-        session_report_failed_undo(session, &goal->focus, goal->action, true);
+        session_report_failed_undo(session, &goal->focus, NULL, true);
     if (undoing_is_under_way(session))
         abandon(session);
     else
@@ -67,11 +72,16 @@ bool session_absorb(Session *session, Move move, bool holds_counted)
 {
     const Transition *transition = move.transition;
 
-    if (transition->message->undoes)
+    if (session->pair->client->has_waits)
+        deadlines_follow(session);
+    granting_review(session, move);
+    if (transition->message->undoes) {
         session->undo_due |= session->dirty;
-    else if (session->dirty && !session->undo_due &&
-             session->pair->client->manners[transition->index].seals)
+        session->mending.owes_undo = false;
+    } else if (session->dirty && !session->undo_due &&
+               session->pair->client->manners[transition->index].seals) {
         undoing_forget(session);
+    }
     return !transition->schedule->moves_holds || stakes_follow(session, move, holds_counted);
 }
 
@@ -83,12 +93,32 @@ void session_post(Session *session, Move move)
     parcel_pack(&session->outbox, move.transition->message, args);
 }
 
-static void deliver(Session *session)
+void session_answer(Session *session, Move move, bool holds_counted)
 {
-    if (session->presence == PRESENCE_HERE)
+    Trail *trail = &session->house->desk.trail;
+
+    session_post(session, move);
+    if (session_absorb(session, move, holds_counted) && session->pair->fit.can_lose_writes) {
+        Trail spare = session->unsent;
+        session->unsent = *trail;
+        *trail = spare;
+    }
+}
+
+void session_deliver(Session *session)
+{
+    if (session->outbox.message && session->presence == PRESENCE_HERE)
         session_send(session, SIDE_CLIENT, session->outbox.message->signature,
                      session->outbox.args);
     parcel_clear(&session->outbox);
+}
+
+void session_tell(Session *session, Move move)
+{
+    door_apply(&session->liveness.door, move);
+    session_post(session, move);
+    session_deliver(session);
+    session_absorb(session, move, false);
 }
 
 static void hear(Session *session, const Message *message, const truce_value *args)
@@ -102,7 +132,7 @@ static void hear(Session *session, const Message *message, const truce_value *ar
         working_begin(session, message, args);
 }
 
-static void read_next(Session *session)
+void session_read(Session *session)
 {
     g_auto(Parcel) parcel;
 
@@ -119,6 +149,11 @@ static void see_off(Session *session)
     session_dismiss(session);
 }
 
+static bool has_setback(const Session *session)
+{
+    return session->enforcer.setback.hold_lost || session->enforcer.setback.rolled_back;
+}
+
 static bool settle(Session *session)
 {
     Pursuit tidying = enforcer_tidy(&session->enforcer);
@@ -127,7 +162,7 @@ static bool settle(Session *session)
         abandon(session);
     else if (tidying == PURSUIT_DONE)
         stakes_release(session, false);
-    return tidying == PURSUIT_DONE;
+    return tidying == PURSUIT_DONE && !has_setback(session);
 }
 
 static bool section_is_over(const Session *session)
@@ -159,8 +194,10 @@ static bool give_way(Session *session)
 {
     bool pausing = session->enforcer.pause == PAUSE_GOAL;
     bool left = session->presence == PRESENCE_HUNG_UP && !session->inbox.n;
+    bool has_action =
+        session->inbox.n && inbox_peek(&session->inbox)->message->signature->role == TRUCE_ACTION;
 
-    if (session->task == TASK_GRANT && pausing && (session->inbox.n || left))
+    if (session->task == TASK_GRANT && pausing && (has_action || left))
         granting_abandon(session);
     else if (working_is_under_way(session) && (pausing || session->task == TASK_ADMIT) && left)
         see_off(session);
@@ -182,12 +219,14 @@ static bool go_on_with_task(Session *session)
 
 static bool attend_to_client(Session *session)
 {
-    if (session->outbox.message)
-        deliver(session);
+    session_deliver(session);
+    session->hurried = false;
+    if (news_deliver(session))
+        return true;
     if (session->house->winding_down && marking_at_rest(session_marking(session)))
         session_dismiss(session);
     else if (session->inbox.n)
-        read_next(session);
+        session_read(session);
     else if (granting_begin(session))
         return true;
     else if (session->presence == PRESENCE_HUNG_UP)
@@ -197,11 +236,38 @@ static bool attend_to_client(Session *session)
     return true;
 }
 
-/* Returns whether it got anywhere. */
-static bool step(Session *session)
+/* A link that holds nothing, and waits at the server for something other than a hold, may be
+ * waiting at a gate that another link keeps. If that one waits for this one's claim, the claim must
+ * go. */
+static bool yield_claim(Session *session)
 {
-    if (session->presence == PRESENCE_ENDED || enforcer_is_busy(&session->enforcer))
+    Enforcer *enforcer = &session->enforcer;
+    bool awaits_lock = session->task == TASK_GRANT || session->task == TASK_COVER ||
+                       (session->task == TASK_ACT && !(enforcer->attempt.phase & PHASE_SENT));
+
+    if (!awaits_lock || !guard_is_pressed(session->house->guard, session->link) ||
+        claims_size(&enforcer->kept) || claims_size(&session->stakes.holds) ||
+        claims_size(&session->stakes.touched) ||
+        claim_is_touched(&(Claim){0}, enforcer->door.marking, MODE_SHARED) ||
+        enforcer_may_be_granted(enforcer))
         return false;
+    tape_stop(session);
+    if (session->task == TASK_GRANT)
+        granting_abandon(session);
+    else
+        working_step_back(session);
+    stakes_release(session, false);
+    return true;
+}
+
+static bool bide(Session *session)
+{
+    return yield_claim(session) || ((session->task == TASK_GRANT || session->task == TASK_NONE) &&
+                                    granting_attend(session));
+}
+
+static bool go_on(Session *session)
+{
     if (session->task != TASK_NONE)
         return go_on_with_task(session);
     if (wind_up_section(session))
@@ -214,6 +280,25 @@ static bool step(Session *session)
     return false;
 }
 
+/* Returns whether it got anywhere. */
+static bool step(Session *session)
+{
+    const Enforcer *enforcer = &session->enforcer;
+
+    if (session->presence == PRESENCE_ENDED)
+        return false;
+    if (G_UNLIKELY(has_setback(session)))
+        mending_begin(session);
+    if (G_UNLIKELY(session->mending.cause.message ? mending_go_on(session) : news_deliver(session)))
+        return true;
+    if (!enforcer_is_busy(enforcer) && go_on(session))
+        return true;
+    if (session->presence == PRESENCE_ENDED)
+        return false;
+    return has_setback(session) ||
+           ((enforcer_is_busy(enforcer) || enforcer->pause == PAUSE_GOAL) && bide(session));
+}
+
 void session_retrace(Session *session, const Message *message, const truce_value *args)
 {
     hear(session, message, args);
@@ -224,8 +309,9 @@ void session_retrace(Session *session, const Message *message, const truce_value
 
 void session_advance(Session *session)
 {
-    if ((session->reflex || (session->calm && !session->house->winding_down)) &&
-        !session->house->failed)
+    if (!session->house->failed &&
+        (session->reflex ? !guard_is_pressed(session->house->guard, session->link)
+                         : session->calm && !session->house->winding_down))
         return;
     reflex_stand_down(session);
     do {
@@ -265,12 +351,13 @@ void session_hear_server(Session *session, const truce_signature *signature,
     }
     reflex_stand_down(session);
 
-    Receipt receipt = enforcer_receive(&session->enforcer,
-                                       net_message(session->pair->fit.server, signature), args);
-    if (receipt == RECEIPT_HOLD_LOST)
-        session_dismiss(session);
-    else if (receipt == RECEIPT_BROKEN)
+    const Message *message = net_message(session->pair->fit.server, signature);
+    if (signature->role == TRUCE_EVENT)
+        tape_stop(session);
+    if (!enforcer_receive(&session->enforcer, message, args))
         abandon(session);
+    else if (signature->role == TRUCE_EVENT)
+        news_add(session, message, args);
     session_advance(session);
 }
 
@@ -281,8 +368,11 @@ void session_hear_timer(Session *session, TimerKind timer)
         enforcer_end_pause(&session->enforcer);
     else if (timer == TIMER_SENIORITY)
         guard_lapse(session->house->guard, session->link);
+    else if (timer == TIMER_DEADLINE)
+        deadlines_ring(session);
     else if (session->patience == PATIENCE_RUNNING)
         session->patience = PATIENCE_SPENT;
+    session->hurried |= timer == TIMER_PATIENCE;
     session_advance(session);
 }
 

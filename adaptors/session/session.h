@@ -5,6 +5,8 @@
  * claimed, and then the guard hears of it. Only a settled session answers its client or reads the
  * client's next message. That one rule is why a commit is finished at the server before it is
  * confirmed, why a claim outlasts its actions, and why one transaction never runs into the next.
+ * Only while a grant waits for the server, which can take for ever, are requests read, and those
+ * answered that ask nothing of the link.
  *
  * Nothing here remembers a place in the code. After every input, the session looks at its
  * state and does whatever can be done.
@@ -59,12 +61,30 @@ typedef struct {
 /* How long the claim for an action lasts. */
 typedef enum { TENURE_HELD, TENURE_VISITED, TENURE_TOUCHED, TENURE_LONE } Tenure;
 
+/* One of an action's resources. */
 typedef struct {
-    Parcel action; /* In the server's terms. */
-    Claim reach;
+    Claim claim;
     Tenure tenure;
-    bool admitted; /* The task itself has a count at the guard. */
+    uint8_t access; /* Which, as the server's net lists them. */
+} Reach;
+
+typedef struct {
+    Parcel action;   /* In the server's terms. */
+    Parcel original; /* In the client's, if its result may need a field of it. */
+    unsigned n_reaches, n_covered, n_saved;
+    Reach reaches[NET_MAX_ACCESSES];
+    bool is_stale; /* Something that it relies on has been taken away. */
 } Work;
+
+typedef struct {
+    uint64_t token; /* A hash of the request's. */
+    int64_t left;   /* Microseconds. */
+} Deadline;
+
+typedef struct {
+    Parcel cause;   /* The server's message. Empty unless there is something to mend. */
+    bool owes_undo; /* The client has yet to hear that its writes are undone. */
+} Mending;
 
 typedef enum { PATIENCE_FRESH, PATIENCE_RUNNING, PATIENCE_SPENT } Patience;
 
@@ -130,16 +150,22 @@ typedef struct {
     Inbox inbox;
     bool throttled;
     Parcel outbox; /* Fired in the client's marking, and to be sent when the link has settled. */
+    Trail unsent;  /* What that firing changed, if the server can yet make it untrue. */
+    Inbox news;    /* Events, in the client's terms. */
     unsigned n_replies; /* Since the client last spoke. */
 
     Task task;
     Grant grant;
     Work work;
     Patience patience;
+    GArray *deadlines; /* NULL until there is one. */
+    bool hurried;      /* Something may be due to the client though the link is busy. */
+    Mending mending;
 
     Journal journal;
     bool dirty;    /* The client has written, and can still undo. */
     bool undo_due; /* It has undone, or has left with such writes. */
+    bool undone_by_server;
     unsigned n_written_back;
 } Session;
 
@@ -175,6 +201,18 @@ bool session_absorb(Session *session, Move move, bool holds_counted);
 /* Puts a move that has fired in the client's marking into the outbox. */
 void session_post(Session *session, Move move);
 
+/* Both of those, for a reply or a result. */
+void session_answer(Session *session, Move move, bool holds_counted);
+
+/* Sends what is in the outbox, if anything is. */
+void session_deliver(Session *session);
+
+/* Fires a move in the client's marking and sends it at once, whatever the link is doing. */
+void session_tell(Session *session, Move move);
+
+/* Reads the oldest message in the inbox. */
+void session_read(Session *session);
+
 /* Works toward a goal. A failure dismisses the client or ends the run, as it must. */
 Pursuit session_pursue(Session *session, Goal *goal);
 
@@ -182,12 +220,14 @@ void session_report(Session *session, ReportKind kind, const Claim *claim,
                     const Hindrance *hindrance);
 
 /* Waits for the guard. Returns true if it cannot, and the client has been dismissed instead. */
-bool session_wait(Session *session, const Claim *claim, const Hindrance *hindrance);
+bool session_wait(Session *session, const Claim *claim, const Hindrance *hindrance, bool refusable);
 
 /* Reports a field that got no value, and dismisses the client. */
 void session_misfit(Session *session, Side receiver, Utterance message, Misfit misfit);
 
-/* `parcel` is the answer that does not fit, or the write-back that cannot be made. */
+void session_report_setback(Session *session, ReportKind kind, const Claim *lost, Utterance cause);
+
+/* `parcel` is the answer that does not fit, or NULL. */
 void session_report_failed_undo(Session *session, const Claim *claim, const Parcel *parcel,
                                 bool fatal);
 
@@ -199,7 +239,8 @@ static inline Marking *session_marking(const Session *session)
 /* All that a settled session remembers besides its markings, claims and journal. */
 static inline uint64_t session_flags(const Session *session)
 {
-    return session->dirty << 2 | session->enforcer.open << 1 | session->enforcer.in_transaction;
+    return session->undone_by_server << 4 | session->enforcer.wrote << 3 | session->dirty << 2 |
+           session->enforcer.open << 1 | session->enforcer.in_transaction;
 }
 
 static inline void session_send(const Session *session, Side to, const truce_signature *signature,
@@ -208,7 +249,8 @@ static inline void session_send(const Session *session, Side to, const truce_sig
     session->host->send(session->host, session->link, to, signature, args);
 }
 
-static inline void session_set_timer(const Session *session, TimerKind timer, int64_t microseconds)
+static inline int64_t session_set_timer(const Session *session, TimerKind timer,
+                                        int64_t microseconds)
 {
-    session->host->set_timer(session->host, session->link, timer, microseconds);
+    return session->host->set_timer(session->host, session->link, timer, microseconds);
 }

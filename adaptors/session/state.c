@@ -69,7 +69,13 @@ Session *session_copy(const Session *original, House *house)
     parcel_copy(&session->outbox, &original->outbox);
     copy_grant(&session->grant, &original->grant);
     parcel_copy(&session->work.action, &original->work.action);
-    session->work.reach = claim_copy(&original->work.reach);
+    parcel_copy(&session->work.original, &original->work.original);
+    for (unsigned i = 0; i < original->work.n_reaches; i++)
+        session->work.reaches[i].claim = claim_copy(&original->work.reaches[i].claim);
+    inbox_init_copy(&session->news, &original->news);
+    trail_init_copy(&session->unsent, &original->unsent);
+    parcel_copy(&session->mending.cause, &original->mending.cause);
+    session->deadlines = original->deadlines ? g_array_copy(original->deadlines) : NULL;
     return session;
 }
 
@@ -77,15 +83,22 @@ static uint64_t hash_task(const Session *session)
 {
     const Grant *grant = &session->grant;
     const Work *work = &session->work;
-    uint64_t hash =
-        hash_mix(session->task, work->action.message ? work->tenure << 1 | work->admitted : 0);
+    uint64_t hash = session->task;
 
     if (grant->reply.n) {
         Move reply = moves_get(&grant->reply, 0);
         hash = hash_mix(hash_mix(hash, reply.transition->index), grant->n_covered);
         hash = tuple_hash(hash, reply.values, reply.transition->n_variables);
     }
-    return claim_hash(parcel_hash(hash, &work->action), &work->reach);
+    if (work->action.message)
+        hash = hash_mix(hash, work->n_covered << 8 | work->n_saved << 1 | work->is_stale);
+    for (unsigned i = 0; i < work->n_reaches; i++)
+        hash = claim_hash(hash_mix(hash, work->reaches[i].tenure), &work->reaches[i].claim);
+    for (unsigned i = 0; session->deadlines && i < session->deadlines->len; i++) {
+        const Deadline *deadline = &g_array_index(session->deadlines, Deadline, i);
+        hash = hash_mix(hash_mix(hash, deadline->token), (uint64_t)deadline->left);
+    }
+    return parcel_hash(parcel_hash(hash, &work->action), &work->original);
 }
 
 void session_digest(const Session *session, GArray *words)
@@ -98,6 +111,10 @@ void session_digest(const Session *session, GArray *words)
         marking_hash(session_marking(session)),
         reflex_hash(session),
         inbox_hash(&session->inbox),
+        inbox_hash(&session->news),
+        parcel_hash(session->mending.owes_undo << 2 | session->undone_by_server << 1 |
+                        session->hurried,
+                    &session->mending.cause),
         parcel_hash(0, &session->outbox),
         hash_task(session),
         journal_hash(&session->journal),
@@ -129,6 +146,12 @@ void session_free(Session *session)
     moves_clear(&session->grant.reply);
     g_array_unref(session->grant.claims);
     parcel_clear(&session->work.action);
-    claim_clear(&session->work.reach);
+    parcel_clear(&session->work.original);
+    for (unsigned i = 0; i < session->work.n_reaches; i++)
+        claim_clear(&session->work.reaches[i].claim);
+    inbox_clear(&session->news);
+    trail_clear(&session->unsent);
+    parcel_clear(&session->mending.cause);
+    g_clear_pointer(&session->deadlines, g_array_unref);
     g_free(session);
 }

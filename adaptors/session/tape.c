@@ -144,6 +144,12 @@ static void note_claim(Tape *tape, Stake *stake, const Claim *claim, int64_t cou
     *stake = (Stake){(uint8_t)shelf_of(claim), (uint8_t)count};
 }
 
+void tape_spoil(Session *session)
+{
+    if (session->taping)
+        session->tape->spoiled = true;
+}
+
 void tape_note_admission(Session *session, const Claim *claim)
 {
     if (!session->taping)
@@ -204,8 +210,7 @@ static bool check_work(const Session *session, Tape *tape)
 
     if (said->role == TRUCE_REQUEST)
         return !step || step->role == TRUCE_REQUEST;
-    if (!step || !answer->signature || !reply || !action->verbatim ||
-        step != action->to->signature || pair_remedy(pair, action->to))
+    if (!step || !answer->signature || !reply || !action->verbatim || step != action->to->signature)
         return false;
 
     const Crossing *result = &pair->results->of[answer->signature->index];

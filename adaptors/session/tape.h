@@ -17,6 +17,7 @@ void tape_stop(Session *session);
 void tape_free(Tape *tape);
 
 /* These do nothing unless the session is taping. */
+void tape_spoil(Session *session);
 void tape_note_admission(Session *session, const Claim *claim);
 void tape_note_release(Session *session, const Claim *claim, int64_t count);
 void tape_note_report(Session *session, ReportKind kind, const Claim *claim);

@@ -41,13 +41,11 @@ static bool break_any_cycle(Session *session)
     return true;
 }
 
-bool session_wait(Session *session, const Claim *claim, const Hindrance *hindrance)
+bool session_wait(Session *session, const Claim *claim, const Hindrance *hindrance, bool refusable)
 {
-    bool lingering = session->patience == PATIENCE_RUNNING;
-
-    if (guard_wait(session->house->guard, session->link, claim, hindrance, lingering))
+    if (guard_wait(session->house->guard, session->link, claim, hindrance, refusable))
         session_report(session, REPORT_WAITS, claim, hindrance);
-    return !lingering && !session->pair->terms.stubborn && claims_size(&session->stakes.holds) &&
+    return !refusable && !session->pair->terms.stubborn && claims_size(&session->stakes.holds) &&
            break_any_cycle(session);
 }
 
@@ -61,8 +59,9 @@ Report session_describe_wait(Session *session)
     report.claim_fields = session->pair->fit.server->n_resource_fields;
     if (session->task == TASK_GRANT && grant->n_covered < grant->claims->len)
         report.claim = g_array_index(grant->claims, Claim, grant->n_covered);
-    else
-        report.claim = session->work.reach;
+    else if (session->work.n_reaches)
+        report.claim =
+            session->work.reaches[MIN(session->work.n_covered, session->work.n_reaches - 1)].claim;
     guard_describe_wait(session->house->guard, session->link, &report);
     if (!session->outbox.message &&
         !door_is_owed(session_marking(session), &session->house->desk.moves))
@@ -80,6 +79,16 @@ void session_misfit(Session *session, Side receiver, Utterance message, Misfit m
     session_dismiss(session);
 }
 
+void session_report_setback(Session *session, ReportKind kind, const Claim *lost, Utterance cause)
+{
+    Report report = report_on(session, kind, lost);
+
+    report.side = SIDE_SERVER;
+    report.message = cause;
+    report.marking = session->enforcer.door.marking;
+    door_report(&session->liveness.door, report);
+}
+
 void session_report_failed_undo(Session *session, const Claim *claim, const Parcel *parcel,
                                 bool fatal)
 {
@@ -87,7 +96,8 @@ void session_report_failed_undo(Session *session, const Claim *claim, const Parc
 
     report.side = SIDE_SERVER;
     report.fatal = fatal;
-    report.message = (Utterance){parcel->message->signature, parcel->args};
+    if (parcel)
+        report.message = (Utterance){parcel->message->signature, parcel->args};
     session->house->failed |= fatal;
     door_report(&session->liveness.door, report);
 }

@@ -1,16 +1,10 @@
 #include "adaptors/session/undoing.h"
 
-static void pop(Session *session)
-{
-    journal_pop(&session->journal,
-                pair_remedy(session->pair, journal_peek(&session->journal)->message));
-}
-
 void undoing_forget(Session *session)
 {
     while (journal_peek(&session->journal))
-        pop(session);
-    session->dirty = session->undo_due = false;
+        journal_pop(&session->journal);
+    session->dirty = session->undo_due = session->undone_by_server = false;
 }
 
 /* A server's undo mostly lets go of the locks as well. If the client will do nothing more before it
@@ -41,7 +35,8 @@ static void finish(Session *session)
 static bool undo_at_server(Session *session)
 {
     /* A server that has ended the transaction on its own has nothing left to undo. */
-    bool ended = marking_at_rest(session->enforcer.door.marking);
+    bool ended = !goal_in_transaction(session->enforcer.door.marking) &&
+                 (session->undone_by_server || marking_at_rest(session->enforcer.door.marking));
     Pursuit pursuit = ended && !enforcer_is_midway(&session->enforcer)
                           ? PURSUIT_DONE
                           : session_pursue(session, &(Goal){GOAL_UNDO});
@@ -51,68 +46,65 @@ static bool undo_at_server(Session *session)
     return pursuit != PURSUIT_BUSY;
 }
 
-static bool reads_as_written(const Session *session, const Remedy *remedy, const Parcel *back)
+static bool reads_as_written(const Session *session, const JournalEntry *entry)
 {
     g_auto(Parcel) found = {0};
 
-    return remedy_make(remedy, back, &session->enforcer.result, &found) &&
-           tuple_equal(found.args, back->args, back->message->signature->n_fields);
+    return remedy_make(entry->remedy, &entry->saving, &session->enforcer.result, &found) &&
+           parcel_equal(&found, &entry->back);
 }
 
-static void conclude(Session *session, const Remedy *remedy, const Parcel *back, const Claim *reach)
+static void conclude(Session *session, const JournalEntry *entry, const Claim *reach)
 {
-    if (session->task == TASK_WRITE_BACK && remedy->doubtful) {
+    if (session->task == TASK_WRITE_BACK && entry->doubtful) {
         session->task = TASK_READ_BACK;
         return;
     }
-    if (session->task == TASK_READ_BACK && !reads_as_written(session, remedy, back))
+    if (session->task == TASK_READ_BACK && !reads_as_written(session, entry))
         session_report_failed_undo(session, reach, &session->enforcer.result, true);
     else
         session->n_written_back++;
     session->task = TASK_WRITE_BACK;
-    pop(session);
+    journal_pop(&session->journal);
 }
 
-static bool write_back(Session *session, const Parcel *back)
+static bool write_back(Session *session, const JournalEntry *entry)
 {
     const Fit *fit = &session->pair->fit;
-    const Remedy *remedy = pair_remedy(session->pair, back->message);
+    const Parcel *back = &entry->back;
     Goal goal = {GOAL_ACT,
                  claim_of(&back->message->accesses[0], fit->server->n_resource_fields, back->args),
-                 back};
+                 session->task == TASK_READ_BACK ? &entry->saving : back};
     Claim piece = fit_piece(fit, &goal.focus);
-    g_auto(Parcel) reading = {0};
 
     /* If the hold was taken away, others may have written since, and that must not be overwritten.
      */
     goal.cover = fit_is_piece(fit, &piece);
     if (goal.cover && !claim_is_held(&piece, session->enforcer.door.marking)) {
-        session_report_failed_undo(session, &goal.focus, back, false);
+        if (!session->undone_by_server)
+            session_report_failed_undo(session, &goal.focus, NULL, false);
         session->task = TASK_WRITE_BACK;
         enforcer_give_up(&session->enforcer);
-        pop(session);
+        journal_pop(&session->journal);
         return true;
-    }
-    if (session->task == TASK_READ_BACK) {
-        remedy_ask(remedy, back, &reading);
-        goal.action = &reading;
     }
 
     Pursuit pursuit = session_pursue(session, &goal);
-    if (pursuit == PURSUIT_DONE)
-        conclude(session, remedy, back, &goal.focus);
-    parcel_clear(&session->enforcer.result);
+    if (pursuit == PURSUIT_DONE) {
+        conclude(session, entry, &goal.focus);
+        parcel_clear(&session->enforcer.result);
+    }
     return pursuit != PURSUIT_BUSY;
 }
 
 bool undoing_go_on(Session *session)
 {
-    const Parcel *back = journal_peek(&session->journal);
+    const JournalEntry *entry = journal_peek(&session->journal);
 
     if (session->task == TASK_UNDO)
         return undo_at_server(session);
-    if (back)
-        return write_back(session, back);
+    if (entry)
+        return write_back(session, entry);
     finish(session);
     return true;
 }

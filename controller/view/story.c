@@ -197,6 +197,12 @@ static const char *fault_sentence(const Story *story)
                                   : "net {net} of {server} has no way back to rest for {client}";
     case REPORT_HOLD_LOST:
         return "{server} took {claim} away from {client}, with {message}";
+    case REPORT_ROLLED_BACK:
+        return "{client}'s writes were rolled back at {server}, with {message}, and its net cannot "
+               "say so";
+    case REPORT_FLOODED:
+        return "too many events, up to {message}, have come while net {net} of {client} cannot "
+               "take them";
     case REPORT_UNDO_FAILED:
         return report->message.signature
                    ? "{client}'s write to {claim} cannot be undone: {server} answered {message}"

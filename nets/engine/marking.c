@@ -111,6 +111,14 @@ uint64_t trail_effect(const Trail *trail, unsigned first)
     return sum;
 }
 
+void trail_init_copy(Trail *trail, const Trail *original)
+{
+    *trail = *original;
+    trail->changes = g_memdup2(original->changes, original->room_changes * sizeof(Change));
+    trail->values = g_new(truce_value, original->room_values);
+    tuple_copy(trail->values, original->values, original->n_values);
+}
+
 void trail_reset(Trail *trail)
 {
     tuple_unref(trail->values, trail->n_values);

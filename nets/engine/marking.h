@@ -62,6 +62,8 @@ static inline const truce_value *trail_token(const Trail *trail, const Change *c
  * same for any two ways from one marking to another. */
 uint64_t trail_effect(const Trail *trail, unsigned first);
 
+void trail_init_copy(Trail *trail, const Trail *original);
+
 /* Forgets the changes and leaves them made. */
 void trail_reset(Trail *trail);
 void trail_clear(Trail *trail);

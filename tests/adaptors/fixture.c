@@ -35,12 +35,14 @@ static void on_throttle(JointHost *host, int link, bool paused)
     ((Fixture *)host)->links[link].throttled = paused;
 }
 
-static void on_set_timer(JointHost *host, int link, TimerKind timer, int64_t microseconds)
+static int64_t on_set_timer(JointHost *host, int link, TimerKind timer, int64_t microseconds)
 {
     Fixture *fixture = (Fixture *)host;
+    int64_t left = MAX(0, fixture->links[link].timers[timer] - fixture->now);
 
     fixture->links[link].timers[timer] =
         microseconds == TIMER_CANCEL ? 0 : fixture->now + microseconds;
+    return left;
 }
 
 static uint64_t on_choose(JointHost *host, Choice choice, uint64_t n, uint64_t proposal)

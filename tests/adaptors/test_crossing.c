@@ -149,7 +149,7 @@ static void test_wrong_map_lines_are_refused(void **state G_GNUC_UNUSED)
     assert_impossible("try_flat", "try_flat", "Gat = Get", "did you mean 'Get'");
     assert_impossible("try_flat", "try_flat", "Get = Sett", "did you mean 'Set'");
     assert_impossible("try_flat", "try_flat", "Lock = Unlock", "stops at the adaptor");
-    assert_impossible("try_flat", "try_flat", "Get = Lock", "locking and the other is work");
+    assert_impossible("try_flat", "try_flat", "Get = Lock", "not the same kind");
 }
 
 int main(void)

@@ -143,6 +143,19 @@ static void test_an_abort_writes_the_first_old_values_back(void **state G_GNUC_U
     client_hears(0, "Closed");
 }
 
+static void test_an_increment_is_undone_by_a_plain_write(void **state G_GNUC_UNUSED)
+{
+#define INCREMENT "action Bump(x: Coord, y: Coord) writes (x, y) saved by Get\n"
+    g_autoptr(Fixture) fixture =
+        script_new("use \"none.l2net\"\n" INCREMENT "Bump(_, _): idle -> writing\n",
+                   NETS("use \"implicit.l2net\"\n" INCREMENT "Bump(_, _): inside -> writing\n"), 1);
+
+    client_gets(0, "Begin", "Ok");
+    overwrite(fixture, "Get(0, 0)", "Value(100)", "Bump(0, 0)");
+    client_says(0, "Abort");
+    server_hears(0, "Set(0, 0, 100)");
+}
+
 static void test_a_dead_client_is_undone_unless_it_committed(void **state G_GNUC_UNUSED)
 {
     for (int committed = 0; committed <= 1; committed++) {
@@ -237,6 +250,51 @@ static void test_a_client_does_not_go_on_when_its_hold_is_taken_away(void **stat
     lock(fixture, 1, "Lock(0, 0)");
 }
 
+static void test_a_client_that_can_be_told_so_goes_on(void **state G_GNUC_UNUSED)
+{
+    static const char net[] =
+        "use \"wait_flat.l2net\"\nreply Victim\nVictim: asked(_, _), all held(_, _) -> idle\n";
+    g_autoptr(Fixture) fixture = script_new(net, NETS(net), 1);
+
+    lock(fixture, 0, "Lock(0, 0)");
+    client_says(0, "Lock(1, 1)");
+    server_answers(0, "Lock(1, 1)", "Victim");
+    client_hears(0, "Victim");
+    lock(fixture, 0, "Lock(0, 0)");
+    assert_int_equal(fixture->n_faults, 0);
+}
+
+static void
+test_a_server_that_only_lets_one_abort_is_aborted_if_nothing_is_lost(void **state G_GNUC_UNUSED)
+{
+    static const char server[] =
+        "use \"transaction.l2net\"\nreply Error\nplace failed\n"
+        "Error: asked(_, _), open -> idle, failed\nAbort: idle, failed, !open -> closing\n";
+    g_autoptr(Fixture) fixture = script_new(server, NETS("try_flat"), 1);
+
+    client_says(0, "Lock(0, 0)");
+    server_answers(0, "Begin", "Begun");
+    server_answers(0, "Lock(0, 0)", "Error");
+    server_answers(0, "Abort", "Closed");
+    client_hears(0, "Denied");
+    assert_int_equal(fixture->n_faults, 0);
+}
+
+static void
+test_a_link_at_a_kept_gate_gives_up_a_claim_that_the_keeper_needs(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Fixture) fixture = script_new("transaction", NETS("wait_flat", "try_flat"), 2);
+
+    client_says(0, "Lock(0, 0)");
+    server_answers(0, "Begin", "Begun");
+    server_answers(0, "Lock(0, 0)", "Granted");
+    client_says(1, "Lock(1, 1)");
+    server_hears(1, "Begin");
+    client_says(0, "Lock(1, 1)");
+    server_answers(0, "Lock(1, 1)", "Granted");
+    client_hears(0, "Granted Granted");
+}
+
 static void test_running_out_of_locks_is_a_fault_of_that_client_only(void **state G_GNUC_UNUSED)
 {
     static const char server[] = "use \"locks.l2net\"\nplace slots = 4\n"
@@ -320,12 +378,16 @@ int main(void)
         cmocka_unit_test(test_a_lone_write_is_committed_before_it_is_confirmed),
         cmocka_unit_test(test_the_shortest_way_is_not_taken_into_a_trap),
         cmocka_unit_test(test_an_abort_writes_the_first_old_values_back),
+        cmocka_unit_test(test_an_increment_is_undone_by_a_plain_write),
         cmocka_unit_test(test_a_dead_client_is_undone_unless_it_committed),
         cmocka_unit_test(test_a_write_back_that_does_not_take_is_fatal),
         cmocka_unit_test(test_each_side_has_its_own_tickets),
         cmocka_unit_test(test_sharing_is_given_up_only_where_an_upgrade_would_be_stuck),
         cmocka_unit_test(test_the_finest_lock_that_will_do_is_used),
         cmocka_unit_test(test_a_client_does_not_go_on_when_its_hold_is_taken_away),
+        cmocka_unit_test(test_a_client_that_can_be_told_so_goes_on),
+        cmocka_unit_test(test_a_server_that_only_lets_one_abort_is_aborted_if_nothing_is_lost),
+        cmocka_unit_test(test_a_link_at_a_kept_gate_gives_up_a_claim_that_the_keeper_needs),
         cmocka_unit_test(test_running_out_of_locks_is_a_fault_of_that_client_only),
         cmocka_unit_test(test_a_lawless_client_is_cleaned_up_after),
         cmocka_unit_test(test_a_lawless_server_ends_every_link),

@@ -106,7 +106,8 @@ static void test_an_action_with_no_lock_waits_for_the_holder(void **state G_GNUC
     client_hears(1, "Value(7)");
 }
 
-/* Client 1 keeps asking, but always just after client 0 has taken the square again. */
+/* Client 1 keeps asking, but always just after client 0 has taken the square again. It does other
+ * work in between. */
 static int overtake(Fixture *fixture, int64_t between_tries)
 {
     for (int round = 0; round < 50; round++) {
@@ -117,6 +118,8 @@ static int overtake(Fixture *fixture, int64_t between_tries)
         if (g_str_equal(answer, "Denied"))
             return round;
         is_refused(1, "Lock(0, 0)");
+        client_gets(1, "Lock(1, 2)", "Granted");
+        client_gets(1, "Unlock(1, 2)", "Released");
         client_gets(0, "Unlock(0, 0)", "Released");
         fixture_pass_time(fixture, between_tries);
     }

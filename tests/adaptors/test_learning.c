@@ -106,6 +106,50 @@ static void test_an_answer_may_or_may_not_depend_on_the_request(void **state G_G
     assert_true(play(DOORS("(floor: int)", "(_)"), door_on_any_floor, 20) == 1);
 }
 
+static double step_by_heading(Fixture *fixture, int number G_GNUC_UNUSED)
+{
+    int x = g_rand_int_range(fixture->random, 1, 31);
+    bool up = g_rand_boolean(fixture->random);
+    g_autofree char *where = g_strdup_printf("Where(%d, %s)", x, up ? "true" : "false");
+    g_autofree char *wanted = g_strdup_printf("Go(%d)", up ? x + 1 : x - 1);
+
+    return gets(fixture, where, wanted);
+}
+
+static void test_each_kind_of_request_may_have_its_own_rule(void **state G_GNUC_UNUSED)
+{
+    static const char net[] =
+        "type Coord = 0..31\nrequest Where(x: Coord, up: bool)\nreply Go(x: Coord)\nplace waiting\n"
+        "Where(_, _): !waiting -> waiting\nGo(_): waiting ->\n";
+
+    assert_true(play(net, step_by_heading, 100) == 1);
+}
+
+static double likes_to_be_alone(Fixture *fixture, int number)
+{
+    if (number == 0)
+        client_gets(1, "Lock(0, 0)", "Granted");
+    if (number == 2)
+        client_gets(1, "Unlock(0, 0)", "Ok");
+
+    bool alone = gets(fixture, "Lock(0, 0)", "Alone");
+    client_gets(0, "Unlock(0, 0)", "Ok");
+    return alone;
+}
+
+static void test_a_choice_that_the_guard_once_narrowed_stays_open(void **state G_GNUC_UNUSED)
+{
+    static const char choosy[] =
+        "use \"upgrade.l2net\"\nreply Alone\nAlone: asked(x, y) -> idle, held(x, y)\n";
+    g_autoptr(Fixture) fixture = script_new("none", NETS(choosy, "upgrade"), 2);
+    double reward = 0;
+
+    for (int number = 0; number < 20; number++)
+        fixture->joint->ops->checkpoint(fixture->joint, 0,
+                                        reward = likes_to_be_alone(fixture, number));
+    assert_true(reward == 1);
+}
+
 static double long_corridor(Fixture *fixture, int number G_GNUC_UNUSED)
 {
     int right = 0;
@@ -213,6 +257,8 @@ int main(void)
         cmocka_unit_test(test_it_finds_the_door_and_stops_exploring),
         cmocka_unit_test(test_it_starts_again_when_rewards_fall),
         cmocka_unit_test(test_an_answer_may_or_may_not_depend_on_the_request),
+        cmocka_unit_test(test_each_kind_of_request_may_have_its_own_rule),
+        cmocka_unit_test(test_a_choice_that_the_guard_once_narrowed_stays_open),
         cmocka_unit_test(test_a_reward_may_come_several_choices_later),
         cmocka_unit_test(test_one_rule_serves_every_square),
         cmocka_unit_test(test_an_ordinary_client_is_never_turned_back_for_nothing),

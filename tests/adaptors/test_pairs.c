@@ -12,7 +12,8 @@ static const char *const protocols[] = {
     "pipelined",  "queue",       "read_write",   "release_all", "rollback",  "rows",
     "single",     "stack",       "stock",        "table",       "ticket",    "transaction",
     "trap",       "try_flat",    "try_nested",   "two_phase",   "uncounted", "upgrade",
-    "wait_flat",  "wait_nested", NULL,
+    "wait_flat",  "wait_nested", "neighbours",   "read_first",  "read_only", "selecting",
+    "timed",      NULL,
 };
 
 /* The servers that cannot serve everybody, and whom they can. */
