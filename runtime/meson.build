@@ -28,6 +28,7 @@ runtime_lib = static_library('runtime',
   'transport/stream.c',
   'value/signature.c',
   'value/value.c',
+  'value/verbatim.c',
   include_directories: root,
   dependencies: [glib, libevent, jansson, dependency('threads')],
 )

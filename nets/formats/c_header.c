@@ -50,10 +50,8 @@ static void put_integer(GString *out, int64_t integer)
 static const struct {
     const char *keyword, *constant;
 } roles[] = {
-    [TRUCE_REQUEST] = {"request", "TRUCE_REQUEST"},
-    [TRUCE_REPLY] = {"reply", "TRUCE_REPLY"},
-    [TRUCE_ACTION] = {"action", "TRUCE_ACTION"},
-    [TRUCE_RESULT] = {"result", "TRUCE_RESULT"},
+    [TRUCE_REQUEST] = {"request", "TRUCE_REQUEST"}, [TRUCE_REPLY] = {"reply", "TRUCE_REPLY"},
+    [TRUCE_ACTION] = {"action", "TRUCE_ACTION"},    [TRUCE_RESULT] = {"result", "TRUCE_RESULT"},
     [TRUCE_EVENT] = {"event", "TRUCE_EVENT"},
 };
 
@@ -89,7 +87,7 @@ static void put_struct(GString *out, const CNames *names, const truce_signature 
         put(out, "    %s %s;", c_type, field);
         if (type->kind == TRUCE_INT && type_size(type) != UINT64_MAX)
             put(out, " /* %" PRId64 "..%" PRId64 " */", type->low, type->high);
-        put(out, "\n");
+        put(out, type->is_json ? " /* The text of one JSON value. */\n" : "\n");
     }
     put(out, "} %s_%s;\n", names->prefix, signature->name);
 }
@@ -137,9 +135,9 @@ static void put_field_table(GString *out, const truce_signature *signature)
         put(out, ", ");
         put_integer(out, type->high);
         if (type->kind == TRUCE_NAME)
-            put(out, ", members_of_%s},\n", type->name);
+            put(out, ", members_of_%s, false},\n", type->name);
         else
-            put(out, ", NULL},\n");
+            put(out, ", NULL, %s},\n", type->is_json ? "true" : "false");
     }
     put(out, "    };\n");
 }

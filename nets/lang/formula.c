@@ -392,7 +392,7 @@ static Expr *compile_json(Lexer *lexer, const Scope *scope, const char *subject)
         return NULL;
     }
     lexer_next(lexer);
-    return expr_new(TRUCE_STRING, &(Op){.code = OP_VARIABLE, .operand = (unsigned)variable}, 1);
+    return expr_new_variable((unsigned)variable, TRUCE_STRING);
 }
 
 Expr *formula_compile_field(Lexer *lexer, const Scope *scope, const truce_field *field)

@@ -3,6 +3,7 @@
 #include "runtime/core/crew.h"
 #include "runtime/core/pressure.h"
 #include "runtime/value/signature.h"
+#include "runtime/value/verbatim.h"
 
 static const truce_field untyped_fields[] = {{"name", &type_string}, {"args", &type_string}};
 
@@ -135,6 +136,11 @@ static G_NO_INLINE bool refuse(truce_link *link, FaultKind kind, const truce_sig
     return false;
 }
 
+static inline bool fits_type(const truce_type *type, truce_value value)
+{
+    return type_admits(type, value) && (!type->is_json || verbatim_is_valid(value));
+}
+
 /* Receivers index tables by what they are sent, so no sender is trusted, however it is built. */
 static inline bool admit(truce_link *link, const truce_signature *signature,
                          const truce_value *args)
@@ -144,7 +150,7 @@ static inline bool admit(truce_link *link, const truce_signature *signature,
     if (G_UNLIKELY(link->protocol && signature_from_client(signature) == link->provides))
         return refuse(link, FAULT_WRONG_DIRECTION, signature, NULL);
     for (unsigned i = 0; i < signature->n_fields; i++)
-        if (G_UNLIKELY(!type_admits(signature->fields[i].type, args[i])))
+        if (G_UNLIKELY(!fits_type(signature->fields[i].type, args[i])))
             return refuse(link, FAULT_BAD_VALUE, signature, &signature->fields[i]);
     return true;
 }

@@ -29,7 +29,6 @@ typedef struct {
 
     Span text;
     json_t *json;
-    bool rounded; /* An integer was too big, so every number was read as a real one. */
     char *words, *excerpt;
 } Line;
 

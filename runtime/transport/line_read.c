@@ -2,6 +2,7 @@
 
 #include "runtime/transport/line.h"
 #include "runtime/value/signature.h"
+#include "runtime/value/verbatim.h"
 
 enum { EXCERPT_LENGTH = 200, PARSING = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL };
 
@@ -39,16 +40,73 @@ static const char *name_of(const json_t *json)
     return text && strlen(text) == json_string_length(json) ? text : NULL;
 }
 
-static bool integer_of(const Line *line, const json_t *json, int64_t *integer)
+static bool integer_of(const json_t *json, int64_t *integer)
 {
-    double real = json_real_value(json);
-
-    if (line->rounded && json_is_real(json) && ABS(real) < 0x1p53) {
-        *integer = (int64_t)real;
-        return (double)*integer == real;
-    }
     *integer = json_integer_value(json);
     return json_is_integer(json);
+}
+
+/* Values as they were written. To print them afresh would respell them. */
+
+/* Steps over a mark and the value after it. */
+static bool next_value(Span *rest, const char *marks, unsigned depth, Span *value)
+{
+    const char *end = rest->start + rest->length;
+    const char *mark = verbatim_skip_blanks(rest->start, end);
+
+    if (mark == end || !strchr(marks, *mark))
+        return false;
+
+    const char *start = verbatim_skip_blanks(mark + 1, end);
+    const char *after = verbatim_skip_value(start, end, depth);
+    if (!after)
+        return false;
+    *value = (Span){start, (size_t)(after - start)};
+    *rest = (Span){after, (size_t)(end - after)};
+    return true;
+}
+
+/* `rest` starts as an object. False at its end, and at whatever is not JSON. */
+static bool next_member(Span *rest, unsigned depth, Span *key, Span *value)
+{
+    return next_value(rest, "{,", 0, key) && next_value(rest, ":", depth, value);
+}
+
+/* A member's value, or an empty object if there is no such member. */
+static Span text_of_member(Span object, const char *name)
+{
+    for (Span key, value; next_member(&object, VERBATIM_MAX_DEPTH + 1, &key, &value);) {
+        json_t *json = json_loadb(key.start, key.length, PARSING, NULL);
+        bool found = !g_strcmp0(name_of(json), name);
+
+        json_decref(json);
+        if (found)
+            return value;
+    }
+    return (Span){"{}", 2};
+}
+
+/* Jansson refuses some JSON: great numbers, repeated keys, half a surrogate pair. Only a json field
+ * can take such a value, and that takes the text. This is a copy of the line with each such
+ * argument, and each array or object, turned into `[]`, which no other field takes. */
+static char *mask_args(Span line)
+{
+    char *copy = g_memdup2(line.start, line.length);
+    Span args = text_of_member(line, "args");
+
+    for (Span key, value; next_member(&args, VERBATIM_MAX_DEPTH, &key, &value);) {
+        bool nests = strchr("[{", *value.start);
+        json_t *json = nests ? NULL : json_loadb(value.start, value.length, PARSING, NULL);
+        char *at = copy + (value.start - line.start);
+
+        if (!json) {
+            memset(at, ' ', value.length);
+            at[0] = '[';
+            at[value.length - 1] = ']';
+        }
+        json_decref(json);
+    }
+    return copy;
 }
 
 /* The envelope */
@@ -61,11 +119,14 @@ static bool load(Line *line)
     if (memchr(line->text.start, 0, line->text.length))
         return refuse_key(line, FAULT_NOT_JSON, "a zero byte");
     line->json = json_loadb(line->text.start, line->text.length, PARSING, &error);
-    /* It is JSON all the same. An untyped link passes it on, and a typed one names the field. */
-    if (!line->json && json_error_code(&error) == json_error_numeric_overflow) {
-        line->rounded = true;
-        line->json = json_loadb(line->text.start, line->text.length,
-                                PARSING | JSON_DECODE_INT_AS_REAL, &error);
+    if (!line->json) {
+        g_autofree char *masked = mask_args(line->text);
+
+        line->json = json_loadb(masked, line->text.length, PARSING, &error);
+        /* A reward may be any number. */
+        if (!line->json && json_error_code(&error) == json_error_numeric_overflow)
+            line->json =
+                json_loadb(masked, line->text.length, PARSING | JSON_DECODE_INT_AS_REAL, &error);
     }
     if (!line->json) {
         bool repeats = json_error_code(&error) == json_error_duplicate_key;
@@ -99,7 +160,7 @@ static bool read_message_key(Line *line, const char *key, const json_t *value)
     } else if (g_str_equal(key, "args")) {
         fits = json_is_object(value) || json_is_null(value); /* Some write an empty map so. */
     } else if (g_str_equal(key, "link")) {
-        fits = integer_of(line, value, &line->address.link) && line->address.link >= 0;
+        fits = integer_of(value, &line->address.link) && line->address.link >= 0;
     } else if (g_str_equal(key, "port")) {
         line->address.port = name_of(value);
         fits = line->address.port;
@@ -130,43 +191,10 @@ bool line_parse(Line *line, Span text)
 
 /* Untyped messages */
 
-/* Parses the value that comes next in a valid object, after the mark that leads to it. */
-static json_t *next_value(const char **at, const char *end, Span *text)
-{
-    json_error_t error;
-
-    *at += strspn(*at, " \t\r\n") + 1;
-    *at += strspn(*at, " \t\r\n");
-    json_t *json = json_loadb(*at, (size_t)(end - *at),
-                              PARSING | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, &error);
-    *text = (Span){*at, (size_t)error.position};
-    *at += error.position;
-    return json;
-}
-
-/* The arguments as they were written. To print them afresh would respell their numbers. */
-static Span text_of_args(const Line *line)
-{
-    const char *at = line->text.start;
-    const char *end = at + line->text.length;
-    Span text = {0};
-    bool found = false;
-
-    if (!json_is_object(json_object_get(line->json, "args")))
-        return (Span){"{}", 2};
-    while (!found) {
-        json_t *key = next_value(&at, end, &text);
-
-        found = g_str_equal(json_string_value(key), "args");
-        json_decref(key);
-        json_decref(next_value(&at, end, &text));
-    }
-    return text;
-}
-
 static void bind_untyped(Line *line, const char *name)
 {
-    Span args = text_of_args(line);
+    bool has_args = json_is_object(json_object_get(line->json, "args"));
+    Span args = has_args ? text_of_member(line->text, "args") : (Span){"{}", 2};
 
     line->signature = &truce_untyped;
     line->args[0] = truce_text(name, strlen(name));
@@ -187,13 +215,21 @@ static bool member_of(const truce_type *type, const char *name, truce_value *mem
     return false;
 }
 
-static bool value_of(const Line *line, const json_t *json, const truce_type *type,
+static bool value_of(const Line *line, const json_t *json, const truce_field *field,
                      truce_value *value)
 {
+    const truce_type *type = field->type;
+
+    if (type->is_json) {
+        Span text = text_of_member(text_of_member(line->text, "args"), field->name);
+
+        *value = truce_text(text.start, text.length);
+        return true;
+    }
     switch (type->kind) {
     case TRUCE_INT:
         *value = truce_int(0);
-        return integer_of(line, json, &value->integer) && type_admits(type, *value);
+        return integer_of(json, &value->integer) && type_admits(type, *value);
     case TRUCE_BOOL:
         *value = truce_bool(json_is_true(json));
         return json_is_boolean(json);
@@ -236,7 +272,7 @@ static bool bind_fields(Line *line, const truce_protocol *protocol)
     for (unsigned i = 0; i < signature->n_fields; i++) {
         const json_t *json = json_object_get(args, signature->fields[i].name);
 
-        if (!json || !value_of(line, json, signature->fields[i].type, &line->args[i])) {
+        if (!json || !value_of(line, json, &signature->fields[i], &line->args[i])) {
             fault.kind = json ? FAULT_BAD_VALUE : FAULT_MISSING_FIELD;
             fault.field = &signature->fields[i];
             return line_refuse(line, fault);

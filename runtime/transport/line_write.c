@@ -48,6 +48,15 @@ static void append_value(GString *out, truce_value value)
     }
 }
 
+/* JSON may have a line break between its tokens, but a line may not. */
+static void append_json(GString *out, truce_value json)
+{
+    size_t start = out->len;
+
+    g_string_append(out, truce_value_text(json, NULL));
+    g_strdelimit(out->str + start, "\r\n", ' ');
+}
+
 static void append_fields(GString *out, const truce_signature *signature, const truce_value *args)
 {
     g_string_append_c(out, '{');
@@ -56,18 +65,9 @@ static void append_fields(GString *out, const truce_signature *signature, const 
             g_string_append(out, ", ");
         append_name(out, signature->fields[i].name);
         g_string_append(out, ": ");
-        append_value(out, args[i]);
+        (signature->fields[i].type->is_json ? append_json : append_value)(out, args[i]);
     }
     g_string_append_c(out, '}');
-}
-
-/* JSON may have a line break between its tokens, but a line may not. */
-static void append_json(GString *out, truce_value json)
-{
-    size_t start = out->len;
-
-    g_string_append(out, truce_value_text(json, NULL));
-    g_strdelimit(out->str + start, "\r\n", ' ');
 }
 
 static void begin(GString *out, LineAddress address)

@@ -15,6 +15,7 @@ SYSTEM = """[component server]
 plugin = ends.so
 provides = {net}
 serves = true
+{server_keys}
 [component client]
 plugin = ends.so
 requires = {net}
@@ -46,8 +47,8 @@ class HeaderTest(CommandTest):
         self.assert_compiles(compiler, "-Wno-missing-field-initializers", "-shared", "-fPIC",
                              "-o", "ends.so", "ends.c")
 
-    def run_ends(self, status, net="kinds.l2net", keys=""):
-        self.write("system.ini", SYSTEM.format(net=net, keys=keys))
+    def run_ends(self, status, net="kinds.l2net", keys="", server_keys=""):
+        self.write("system.ini", SYSTEM.format(net=net, keys=keys, server_keys=server_keys))
         self.run_system(status)
 
     def edit(self, name, old, new, into):
@@ -63,6 +64,7 @@ class Running(HeaderTest):
                 self.build_ends(compiler)
                 self.run_ends(0)
                 self.assertEqual(self.err.splitlines(), [
+                    "[1.0, 1e400]",
                     "2 'grüß' 6 1 -3 -9223372036854775808", "0 '' 0 0 3 9223372036854775807",
                     "Return", "return"])
 
@@ -72,6 +74,7 @@ class Running(HeaderTest):
             ("-3..3", "-3..4", "Echo"),
             ("default | NULL", "NULL | default", "Echo"),
             ("args: bool", "args: string", "Status"),
+            ("note: json", "note: string", "Noted"),
             ("signature: int", "signed: int", "Status"),
             ("request return\nrequest Return", "request Return\nrequest return", "return"),
             ("\nreturn:", "\nrequest Stay\nStay: idle -> idle\nreturn:", "Stay"),
@@ -88,6 +91,12 @@ class Running(HeaderTest):
         self.run_ends(1, keys="status = 3")
         self.assertRegex(self.err, "client.*Echo.*message|client.*message.*Echo")
         self.assertNotIn("grüß", self.err)
+
+    def test_text_that_is_not_one_json_value_is_not_sent(self):
+        self.build_ends()
+        self.run_ends(1, server_keys="note = 1}, [2")
+        self.assertRegex(self.err, "server.*Noted.*'note'")
+        self.assertNotIn("[2", self.err)
 
     def test_a_message_with_no_handler_is_named(self):
         self.edit("ends.c", ".on_Status = on_status", ".on_Status = 0 ? on_status : NULL", "ends.c")

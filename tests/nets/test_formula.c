@@ -165,14 +165,18 @@ static void mistakes_are_pointed_at(void **state G_GNUC_UNUSED)
     }
 }
 
-/* Maps Poke(cell: int, key: string) to Set(x: 0..3, y: int, mode: shared | exclusive). */
+/* Maps Poke to Set. */
 static bool compile_map(const char *text, Expr *fields[TRUCE_MAX_FIELDS], GError **error)
 {
     const truce_value members[] = {truce_name("shared"), truce_name("exclusive")};
     const truce_type mode = {TRUCE_NAME, "Mode", 0, 1, members};
     const truce_type coord = {TRUCE_INT, "Coord", 0, 3};
-    const truce_field poke[] = {{"cell", &type_int}, {"key", &type_string}};
-    const truce_field set[] = {{"x", &coord}, {"y", &type_int}, {"mode", &mode}};
+    const truce_field poke[] = {{"cell", &type_int}, {"key", &type_string}, {"old", &type_json}};
+    const truce_field set[] = {{"x", &coord},
+                               {"y", &type_int},
+                               {"mode", &mode},
+                               {"rec", &type_json},
+                               {"note", &type_string}};
     g_autoptr(Source) source = mistake_source("f", text);
     Location start = {source, 0};
     MapLine *line = map_line_parse("Poke", start, start, source->length, error);
@@ -180,8 +184,8 @@ static bool compile_map(const char *text, Expr *fields[TRUCE_MAX_FIELDS], GError
     if (!line)
         return false;
     assert_string_equal(line->to, "Set");
-    bool good = map_line_compile(line, &(truce_signature){"Poke", TRUCE_ACTION, 0, 2, poke},
-                                 &(truce_signature){"Set", TRUCE_ACTION, 0, 3, set}, fields, error);
+    bool good = map_line_compile(line, &(truce_signature){"Poke", TRUCE_ACTION, 0, 3, poke},
+                                 &(truce_signature){"Set", TRUCE_ACTION, 0, 5, set}, fields, error);
     map_line_free(line);
     return good;
 }
@@ -199,6 +203,9 @@ static void a_map_line_sets_the_fields_that_it_names(void **state G_GNUC_UNUSED)
     assert_gives(fields[2], args, "exclusive");
     expr_free(fields[0]);
     expr_free(fields[2]);
+    assert_true(compile_map("Set(rec = old)", fields, NULL));
+    assert_int_equal(fields[3]->reads, 1U << 2);
+    expr_free(fields[3]);
 }
 
 static void wrong_map_lines_are_pointed_at(void **state G_GNUC_UNUSED)
@@ -217,6 +224,9 @@ static void wrong_map_lines_are_pointed_at(void **state G_GNUC_UNUSED)
         {"Set(x = ‸cel)", "unknown field 'cel'; did you mean 'cell'?"},
         {"Set(x = ‸y)", "Poke has cell, key"},
         {"Set(x = ‸key)", "field 'x' needs an integer"},
+        {"Set(rec = ‸key)", "field 'rec' is json"},
+        {"Set(rec = ‸old ++ 1)", "only the bare name"},
+        {"Set(note = ‸old)", "'old' is json"},
         {"Set(x = ‸4)", "4 is outside the type of field 'x', Coord = 0..3"},
         {"Set(mode = ‸\"shared\")", "a member has no quotes"},
     };

@@ -1,6 +1,8 @@
 #include "tests/test.h"
 
 #include "runtime/transport/line.h"
+#include "runtime/value/signature.h"
+#include "runtime/value/verbatim.h"
 #include "tests/runtime/probe.h"
 
 static Span span_of(const char *text)
@@ -105,6 +107,79 @@ static void untyped_arguments_cross_as_they_were_spelt(G_GNUC_UNUSED void **stat
 
     for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_rewritten(NULL, cases[i][0], cases[i][1]);
+}
+
+static const truce_field change_fields[] = {{"id", &type_int}, {"rec", &type_json}};
+static const truce_signature changed = {"Changed", TRUCE_EVENT, 0, 2, change_fields};
+static const truce_protocol changes = {"changes", 1, &changed};
+
+/* Whether a value is taken, from a program and from C alike. If it is, it must cross unchanged. */
+static bool crosses(const char *value)
+{
+    g_autofree char *spelt = g_strdup_printf(
+        "{'link': 0, 'msg': 'Changed', 'args': {'id': 9007199254740993, 'rec': %s}}", value);
+    g_autofree char *text = json(spelt);
+    g_autofree char *alone = json(value);
+    truce_value string = truce_text(alone, strlen(alone));
+    g_auto(Line) line;
+    bool taken = line_parse(&line, span_of(text)) && line_bind(&line, &changes, true);
+
+    assert_int_equal(verbatim_is_valid(string), taken);
+    truce_value_unref(string);
+    if (taken)
+        assert_rewritten(&changes, spelt, spelt);
+    return taken;
+}
+
+static void a_json_field_takes_any_one_value_as_it_was_spelt(G_GNUC_UNUSED void **state)
+{
+    static const char *const good[] = {
+        "1.0",        "1e400",
+        "-0",         "18446744073709551615",
+        "-1.50E-999", "null",
+        "[ ]",        "'склад \\u0000'",
+        "'\\ud800'",  "{'z':1, 'a' : [true,{}], 'z':'}', '\\u0000':'\\'\\\\'}",
+    };
+    static const char *const bad[] = {
+        "",        "01",    "1.",     "-",           "1e+",
+        "+1",      "NaN",   "nul",    "1 2",         "[1,]",
+        "[1e400",  "{'a'}", "{1:2}",  "[}",          "'\\x'",
+        "'\\u12'", "'\t'",  "'\xff'", "1, 'rec': 2", "1}}\n{'a':{'b':1",
+    };
+
+    for (unsigned i = 0; i < G_N_ELEMENTS(good); i++)
+        assert_true(crosses(good[i]));
+    for (unsigned i = 0; i < G_N_ELEMENTS(bad); i++)
+        assert_false(crosses(bad[i]));
+    assert_rewritten(&changes,
+                     "{'args':{'r\\u0065c' : [1e400,\r\n2] ,'id':1},'link':0,'msg':'Changed'}",
+                     "{'link': 0, 'msg': 'Changed', 'args': {'id': 1, 'rec': [1e400,  2]}}");
+}
+
+static void a_json_field_nests_to_the_limit(G_GNUC_UNUSED void **state)
+{
+    for (unsigned depth = VERBATIM_MAX_DEPTH; depth <= VERBATIM_MAX_DEPTH + 1; depth++) {
+        g_autofree char *open = g_strnfill(depth, '[');
+        g_autofree char *close = g_strnfill(depth, ']');
+        g_autofree char *empty = g_strconcat(open, close, NULL);
+        g_autofree char *full = g_strconcat(open, "1", close, NULL);
+
+        assert_int_equal(crosses(empty), depth == VERBATIM_MAX_DEPTH);
+        assert_int_equal(crosses(full), depth == VERBATIM_MAX_DEPTH);
+    }
+}
+
+static void other_fields_keep_their_checks_beside_json(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *text = json("{'msg':'Changed','args':{'id':1.0,'rec':18446744073709551615}}");
+
+    for (int from_server = 0; from_server <= 1; from_server++) {
+        g_auto(Line) line;
+
+        assert_true(line_parse(&line, span_of(text)));
+        assert_false(line_bind(&line, &changes, from_server));
+        assert_int_equal(line.fault.kind, from_server ? FAULT_BAD_VALUE : FAULT_WRONG_DIRECTION);
+    }
 }
 
 static void a_checkpoint_has_a_reward_of_one_unless_it_says(G_GNUC_UNUSED void **state)
@@ -215,6 +290,9 @@ int main(void)
         cmocka_unit_test(a_line_may_be_as_long_as_the_limit_and_no_longer),
         cmocka_unit_test(typed_messages_are_read_and_written),
         cmocka_unit_test(untyped_arguments_cross_as_they_were_spelt),
+        cmocka_unit_test(a_json_field_takes_any_one_value_as_it_was_spelt),
+        cmocka_unit_test(a_json_field_nests_to_the_limit),
+        cmocka_unit_test(other_fields_keep_their_checks_beside_json),
         cmocka_unit_test(a_checkpoint_has_a_reward_of_one_unless_it_says),
         cmocka_unit_test(a_bad_line_is_refused_with_its_cause),
         cmocka_unit_test(a_zero_byte_is_not_json),

@@ -9,6 +9,7 @@ typedef struct {
     truce_component *self;
     bool serves;
     int64_t first_status;
+    const char *note;
     kinds_client client;
     kinds_server server;
 } End;
@@ -20,8 +21,10 @@ static void on_echo(void *state, kinds_server end, kinds_Echo echo)
                            .args = echo.errno_,
                            .int64_t_ = echo.class_,
                            .signature = echo.int_};
+    kinds_Noted noted = {.note = truce_span_of(((End *)state)->note)};
 
-    (void)state;
+    if (echo.errno_)
+        kinds_send_Noted(end, noted);
     kinds_send_Status(end, status);
 }
 
@@ -35,6 +38,12 @@ static void on_capital_return(void *state, kinds_server end)
 {
     (void)state, (void)end;
     fputs("Return\n", stderr);
+}
+
+static void on_noted(void *state, kinds_client end, kinds_Noted noted)
+{
+    (void)state, (void)end;
+    fprintf(stderr, "%s\n", noted.note.text);
 }
 
 static void on_status(void *state, kinds_client end, kinds_Status status)
@@ -64,6 +73,7 @@ static void *create(truce_component *self, const truce_setting *settings)
     end->self = self;
     end->serves = settings[0].number;
     end->first_status = settings[1].number;
+    end->note = settings[2].text;
     return end;
 }
 
@@ -87,7 +97,7 @@ static void opened(void *state, truce_link *link)
 static void message(void *state, truce_link *link, const truce_signature *signature,
                     const truce_value *args)
 {
-    static const kinds_client_handlers client = {.on_Status = on_status};
+    static const kinds_client_handlers client = {.on_Status = on_status, .on_Noted = on_noted};
     static const kinds_server_handlers server = {
         .on_Echo = on_echo, .on_return = on_small_return, .on_Return = on_capital_return};
     End *end = (End *)state;
@@ -102,12 +112,13 @@ static void message(void *state, truce_link *link, const truce_signature *signat
 static const truce_key keys[] = {
     {.name = "serves", .kind = TRUCE_KEY_BOOL, .preset = "false"},
     {.name = "status", .kind = TRUCE_KEY_INT, .high = 3, .preset = "2"},
+    {.name = "note", .kind = TRUCE_KEY_TEXT, .preset = "[1.0, 1e400]"},
 };
 
 const truce_component_type truce_plugin = {
     .version = TRUCE_VERSION,
     .name = "ends",
-    .n_keys = 2,
+    .n_keys = 3,
     .keys = keys,
     .create = create,
     .opened = opened,
