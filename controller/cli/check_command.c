@@ -1,5 +1,6 @@
 /* `truce check`: all that can be said of nets and systems without starting anything. */
 #include "adaptors/check/protocol.h"
+#include "adaptors/check/warning.h"
 #include "adaptors/joint/crossing.h"
 #include "adaptors/monitor/monitor.h"
 #include "components/catalog.h"
@@ -13,6 +14,14 @@ static Status worse(Status a, Status b)
     return MAX(a, b);
 }
 
+static void warn(Screen *screen, const Net *protocol)
+{
+    g_autoptr(GPtrArray) warnings = warning_find_all(protocol, catalog_read);
+
+    for (unsigned i = 0; i < warnings->len; i++)
+        screen_error(screen, NULL, warnings->pdata[i]);
+}
+
 static Status check_net(Screen *screen, const char *path)
 {
     g_autoptr(GError) error = NULL;
@@ -23,6 +32,8 @@ static Status check_net(Screen *screen, const char *path)
     bool is_protocol = net->protocol.n_signatures > 0 || net->n_transitions == 0;
     if (is_protocol && !protocol_check(net, &error))
         return command_refuse(screen, error);
+    if (is_protocol)
+        warn(screen, net);
 
     g_autoptr(GString) out = g_string_new(NULL);
     phrase_text(out, path);
@@ -152,6 +163,8 @@ static Status check_system(Screen *screen, const char *path)
     g_autoptr(System) system = command_load_system(path, &error);
     if (!system || !graph_check_nets(system, &error))
         return command_refuse(screen, error);
+    for (unsigned i = 0; i < system->nets->len; i++)
+        warn(screen, system->nets->pdata[i]);
 
     Status status = STATUS_WELL;
     for (unsigned i = 0; i < system->joints->len; i++)

@@ -30,3 +30,8 @@ test('steady',
   suite: 'adaptors',
   timeout: 300,
 )
+
+test('warnings',
+  executable('test_warnings', 'test_warnings.c', dependencies: [adaptors, cmocka]),
+  suite: 'adaptors',
+)

@@ -88,6 +88,17 @@ class Systems(CommandTest):
         self.truce("check", "system.ini", status=2)
         self.assertRegex(self.out, r"(?s)teller .* can have an .*clerk .* cannot have an adaptor")
 
+    def test_only_check_warns(self):
+        with open(self.folder / "teller.l2net", "a") as net:
+            net.write("request Stop\nevent Stopped\nplace going = 1\n"
+                      "Stop: going ->\nStopped: going ->\n")
+        self.system({"teller": puppet("")})
+        for name in ("teller.l2net", "system.ini"):
+            self.truce("check", name)
+            self.assertRegex(self.err, r"^teller.l2net:\d+:1: warning: 'Stop' and 'Stopped' can")
+        self.truce("run", "system.ini")
+        self.assertNotIn("warning", self.out + self.err)
+
     def test_a_missing_program(self):
         self.system({"teller": "./no-such-teller"})
         self.assert_refused_by_both(r"system.ini:5:\d+: .*no-such-teller")
