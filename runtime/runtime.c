@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "runtime/core/census.h"
 #include "runtime/core/random.h"
 #include "runtime/sched/loop.h"
 #include "runtime/sched/scheduler.h"
@@ -33,6 +34,7 @@ Runtime *runtime_new(const RuntimeOptions *options)
         .overdue = seeded ? 0 : options->overdue,
         .random = options->seed,
         .blocks = g_ptr_array_new_with_free_func(g_free),
+        .released = g_ptr_array_new(),
         .alarms = g_ptr_array_new_with_free_func(g_free),
     };
     if (!seeded && runtime->bell < 0)
@@ -50,6 +52,7 @@ void runtime_free(Runtime *runtime)
     trace_clear(&runtime->trace);
     component_free_all(runtime);
     g_ptr_array_unref(runtime->blocks);
+    g_ptr_array_unref(runtime->released);
     runtime->scheduler->free(runtime->scheduler);
     g_clear_pointer(&runtime->loop, loop_free);
     g_ptr_array_unref(runtime->alarms);
@@ -130,6 +133,8 @@ static RunState advance(Runtime *runtime, unsigned budget)
         return RUN_QUIT;
     if (!home->ready && !scheduler->n_taken && !scheduler_expects_more(runtime))
         return runtime->n_running ? RUN_STUCK : RUN_FINISHED;
+    if (G_UNLIKELY(runtime->released->len))
+        census_sweep(runtime);
     home->clock.in_use = true;
     scheduler->advance(scheduler, runtime, budget);
     home->clock.in_use = false;

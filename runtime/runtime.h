@@ -54,9 +54,14 @@ typedef struct {
     void *tag;        /* The caller's own. */
 } Identity;
 
-/* The component stays valid, even after it has ended, until the runtime is freed. */
+/* The component stays valid, even after it has ended, until it is released or the runtime is freed.
+ */
 truce_component *runtime_spawn(Runtime *runtime, const truce_component_type *type,
                                const truce_setting *settings, Identity identity);
+
+/* For one that has ended, and that the caller will not name again. It is destroyed once its links
+ * are gone at both ends. Until then, events about those links may still name it. */
+void runtime_release(truce_component *component);
 
 typedef struct {
     truce_component *component;

@@ -2,8 +2,11 @@
 
 enum { PORT_CLIENTS, PORT_SERVER };
 
-/* The mount's own timer comes first, then N_TIMERS for each link. */
-enum { TIDYING_TIMER, FIRST_LINK_TIMER };
+/* The mount's own timers come first, then N_TIMERS for each link. */
+enum { TIDYING_TIMER, DRAINING_TIMER, FIRST_LINK_TIMER };
+
+/* Microseconds between looks at a draining client, since a debt may end with no answer. */
+enum { DRAINING_INTERVAL = 100 * 1000 };
 
 /* One side of a client's link. It closes twice, in either order: for the runtime, and for the
  * joint. */
@@ -15,6 +18,9 @@ typedef struct {
 
 typedef struct {
     MountClient client;
+    Mount *mount;
+    unsigned position; /* Among its guests. */
+    bool draining;
     Door doors[2]; /* By Side. */
     int link;      /* REPORT_NOBODY while the joint does not know it. */
     int64_t asked_at;
@@ -29,12 +35,13 @@ struct Mount {
     const truce_protocol *protocol;
     MountObserver observer;
 
-    GPtrArray *guests;  /* By the runtime's number for the client's side. */
+    GPtrArray *guests;
     GPtrArray *seats;   /* By the joint's number; NULL where that is free. */
     GArray *free_seats; /* Of int. */
-    GQueue to_tidy;
+    GQueue arriving;    /* Those whose side has yet to open, in the order in which it will. */
+    GQueue draining, to_tidy;
     unsigned n_present;
-    bool winding_down;
+    bool winding_down, released;
     uint64_t fresh;
 };
 
@@ -89,6 +96,19 @@ static void put_off(Mount *mount, Guest *guest)
     truce_set_timer(mount->self, TIDYING_TIMER, 0);
 }
 
+static void note_answer(Mount *mount, Guest *guest)
+{
+    int64_t now = guest->client.stirred_at = truce_now(mount->self);
+
+    if (guest->asked_at != MOUNT_NOT_WAITING) {
+        guest->client.answers++;
+        guest->client.waited += now - guest->asked_at;
+        guest->asked_at = MOUNT_NOT_WAITING;
+    }
+    if (G_UNLIKELY(guest->draining))
+        truce_set_timer(mount->self, DRAINING_TIMER, 0);
+}
+
 /* What the joint asks of its host */
 
 static void host_send(JointHost *host, int link, Side to, const truce_signature *signature,
@@ -97,11 +117,8 @@ static void host_send(JointHost *host, int link, Side to, const truce_signature 
     Mount *mount = (Mount *)host;
     Guest *guest = mount->seats->pdata[link];
 
-    if (to == SIDE_CLIENT && guest->asked_at != MOUNT_NOT_WAITING) {
-        guest->client.answers++;
-        guest->client.waited += truce_now(mount->self) - guest->asked_at;
-        guest->asked_at = MOUNT_NOT_WAITING;
-    }
+    if (to == SIDE_CLIENT && signature->role != TRUCE_EVENT)
+        note_answer(mount, guest);
     if (guest->doors[to].end)
         truce_send(guest->doors[to].end, signature, args);
 }
@@ -222,6 +239,21 @@ static void tidy(Mount *mount, Guest *guest)
         see_off(mount, guest);
 }
 
+static void drain(Mount *mount)
+{
+    for (unsigned n = mount->draining.length; n > 0; n--) {
+        Guest *guest = g_queue_pop_head(&mount->draining);
+
+        guest->draining = mount_owes(&guest->client, &(Report){0});
+        if (guest->draining)
+            g_queue_push_tail(&mount->draining, guest);
+        else
+            put_off(mount, guest);
+    }
+    if (mount->draining.length)
+        truce_set_timer(mount->self, DRAINING_TIMER, DRAINING_INTERVAL);
+}
+
 /* The component */
 
 static Side side_of(const truce_link *end)
@@ -247,7 +279,7 @@ static void on_opened(void *state, truce_link *end)
 
     if (side_of(end) == SIDE_SERVER)
         return;
-    Guest *guest = mount->guests->pdata[truce_link_number(end)];
+    Guest *guest = g_queue_pop_head(&mount->arriving);
     truce_link_set_data(end, guest);
     guest->doors[SIDE_CLIENT].end = end;
     guest->doors[SIDE_CLIENT].heeded = guest->doors[SIDE_SERVER].heeded = true;
@@ -263,7 +295,7 @@ static void on_message(void *state, truce_link *end, const truce_signature *sign
     Side from = side_of(end);
 
     if (from == SIDE_CLIENT)
-        guest->asked_at = truce_now(mount->self);
+        guest->asked_at = guest->client.stirred_at = truce_now(mount->self);
     mount->joint->ops->message(mount->joint, guest->link, from, signature, args);
 }
 
@@ -272,6 +304,7 @@ static void on_checkpoint(void *state, truce_link *end, double reward)
     Mount *mount = state;
     Guest *guest = truce_link_data(end);
 
+    guest->client.stirred_at = truce_now(mount->self);
     guest->client.checkpoints++;
     guest->client.reward += reward;
     mount->joint->ops->checkpoint(mount->joint, guest->link, reward);
@@ -294,6 +327,10 @@ static void on_timer(void *state, unsigned number)
 {
     Mount *mount = state;
 
+    if (number == DRAINING_TIMER) {
+        drain(mount);
+        return;
+    }
     if (number == TIDYING_TIMER) {
         while (mount->to_tidy.length && component_outcome(mount->self) == OUTCOME_RUNNING)
             tidy(mount, g_queue_pop_head(&mount->to_tidy));
@@ -320,6 +357,8 @@ static void on_destroy(void *state)
     Mount *mount = state;
 
     joint_free(mount->joint);
+    g_queue_clear(&mount->arriving);
+    g_queue_clear(&mount->draining);
     g_queue_clear(&mount->to_tidy);
     g_array_unref(mount->free_seats);
     g_ptr_array_unref(mount->seats);
@@ -375,7 +414,12 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
     bool too_late = component_outcome(mount->self) != OUTCOME_RUNNING;
 
     *guest = (Guest){
-        .client = {.component = client.component, .kind = kind, .gone = too_late},
+        .client = {.component = client.component,
+                   .kind = kind,
+                   .stirred_at = truce_now(mount->self),
+                   .gone = too_late},
+        .mount = mount,
+        .position = mount->guests->len,
         .link = REPORT_NOBODY,
         .asked_at = MOUNT_NOT_WAITING,
     };
@@ -385,11 +429,38 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
                                           mount->protocol ? mount->protocol : protocol);
         truce_link_set_data(end, guest);
         guest->doors[SIDE_SERVER].end = end;
+        g_queue_push_tail(&mount->arriving, guest);
         mount->n_present++;
     }
     runtime_connect(client, (Endpoint){mount->self, PORT_CLIENTS},
                     protocol ? protocol : mount->protocol);
     return &guest->client;
+}
+
+static void release_if_unused(Mount *mount)
+{
+    if (mount->released && !mount->guests->len)
+        runtime_release(mount->self);
+}
+
+void mount_release_client(const MountClient *client)
+{
+    const Guest *guest = (const Guest *)client;
+    Mount *mount = guest->mount;
+    Guest *last = mount->guests->pdata[mount->guests->len - 1];
+
+    g_assert(client->gone);
+    g_queue_remove(&mount->draining, guest);
+    g_queue_remove_all(&mount->to_tidy, guest);
+    last->position = guest->position;
+    g_ptr_array_remove_index_fast(mount->guests, guest->position);
+    release_if_unused(mount);
+}
+
+void mount_release(Mount *mount)
+{
+    mount->released = true;
+    release_if_unused(mount);
 }
 
 void mount_set_server(Mount *mount, Endpoint server)
@@ -405,6 +476,16 @@ void mount_wind_down(Mount *mount)
 void mount_cut_off(Mount *mount, const MountClient *client)
 {
     put_off(mount, (Guest *)client);
+}
+
+/* The timer comes after all that the client has sent. */
+void mount_drain(const MountClient *client)
+{
+    Guest *guest = (Guest *)client;
+
+    guest->draining = true;
+    g_queue_push_tail(&guest->mount->draining, guest);
+    truce_set_timer(guest->mount->self, DRAINING_TIMER, 0);
 }
 
 truce_component *mount_component(const Mount *mount)
@@ -441,13 +522,20 @@ int64_t mount_waiting_since(const MountClient *client)
     return guest->doors[SIDE_CLIENT].heeded ? guest->asked_at : MOUNT_NOT_WAITING;
 }
 
-bool mount_describe_wait(Mount *mount, const MountClient *client, Report *report)
+bool mount_owes(const MountClient *client, Report *report)
 {
-    if (mount_waiting_since(client) == MOUNT_NOT_WAITING ||
-        component_outcome(mount->self) != OUTCOME_RUNNING)
+    const Guest *guest = (const Guest *)client;
+    const Mount *mount = guest->mount;
+
+    if (!guest->doors[SIDE_CLIENT].heeded || component_outcome(mount->self) != OUTCOME_RUNNING)
         return false;
-    mount->joint->ops->describe_wait(mount->joint, ((const Guest *)client)->link, report);
+    mount->joint->ops->describe_wait(mount->joint, guest->link, report);
     return report->kind == REPORT_WAITS;
+}
+
+bool mount_describe_wait(const MountClient *client, Report *report)
+{
+    return mount_waiting_since(client) != MOUNT_NOT_WAITING && mount_owes(client, report);
 }
 
 bool mount_is_empty(const Mount *mount)

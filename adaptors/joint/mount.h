@@ -1,7 +1,8 @@
 /* A mount is the component that hosts a joint. It gives each client a link to itself, and a link
  * of its own to the server, and carries out what the joint decides.
  *
- * A mount and its clients' records belong to the runtime, and can be read until that is freed.
+ * A mount and its clients' records belong to the runtime, and can be read until that is freed,
+ * or they are released.
  * It runs on the home thread, so every function here may be called, and every record read, from
  * any of the runtime's callbacks. Its observer's functions are such callbacks.
  */
@@ -17,11 +18,12 @@ typedef struct {
     truce_component *component;
     unsigned kind;
     uint64_t checkpoints;
-    double reward;     /* The sum over its checkpoints. */
-    uint64_t refusals; /* Reports of REPORT_REFUSED. */
-    uint64_t answers;  /* To its requests and actions, with the refusals. */
-    int64_t waited;    /* Microseconds, from each latest request or action to the next answer. */
-    bool gone;         /* Both sides of its link are closed, and both peers have seen that. */
+    double reward;      /* The sum over its checkpoints. */
+    uint64_t refusals;  /* Reports of REPORT_REFUSED. */
+    uint64_t answers;   /* To its requests and actions, with the refusals. */
+    int64_t waited;     /* Microseconds, from each latest request or action to the next answer. */
+    int64_t stirred_at; /* When it came, last spoke or was last answered. */
+    bool gone;          /* Both sides of its link are closed, and both peers have seen that. */
 } MountClient;
 
 /* Any function may be NULL. */
@@ -54,7 +56,13 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
 /* Clients that are added from now on are linked to this server, as after a restart. */
 void mount_set_server(Mount *mount, Endpoint server);
 
-/* Every client there has been, in the order in which they were added. */
+/* For a client that is gone, and not from an observer's function. Its record is freed. */
+void mount_release_client(const MountClient *client);
+
+/* For a mount that has ended. It is freed when all its clients have been released. */
+void mount_release(Mount *mount);
+
+/* Every client that has not been released. Until one is, in the order in which they were added. */
 unsigned mount_n_clients(const Mount *mount);
 const MountClient *mount_client(const Mount *mount, unsigned position);
 
@@ -67,7 +75,10 @@ int64_t mount_waiting_since(const MountClient *client);
 
 /* Whether the client is owed an answer. If so, the report is as the joint's describe_wait() says.
  */
-bool mount_describe_wait(Mount *mount, const MountClient *client, Report *report);
+bool mount_describe_wait(const MountClient *client, Report *report);
+
+/* The same, even if it has had answers since it last spoke, as one with several things open may. */
+bool mount_owes(const MountClient *client, Report *report);
 
 /* Whether every client is gone. The server has then received all that there is for it. */
 bool mount_is_empty(const Mount *mount);
@@ -78,6 +89,9 @@ void mount_wind_down(Mount *mount);
 
 /* Closes a client's link wherever it stands. To the joint, the client has left. */
 void mount_cut_off(Mount *mount, const MountClient *client);
+
+/* For a client on the home thread that will send no more: cuts it off once it is owed nothing. */
+void mount_drain(const MountClient *client);
 
 /* For questions such as adaptor_terms(). */
 const Joint *mount_joint(const Mount *mount);

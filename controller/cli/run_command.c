@@ -99,15 +99,15 @@ static void watch_handlers(const Graph *graph, Console *console)
     }
 }
 
-/* Each program takes two descriptors. Programs inherit the limit, and some do work in proportion to
- * it, so it is raised no further than is needed. */
-static void make_room_for(unsigned n_programs)
+/* Programs inherit the limit on descriptors, and some do work in proportion to it, so it is raised
+ * no further than is needed. */
+static void make_room_for(unsigned n_descriptors)
 {
     struct rlimit limit;
 
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || 4 * (rlim_t)n_programs < limit.rlim_cur)
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || 2 * (rlim_t)n_descriptors < limit.rlim_cur)
         return;
-    limit.rlim_cur = MIN(limit.rlim_cur + 2 * (rlim_t)n_programs, limit.rlim_max);
+    limit.rlim_cur = MIN(limit.rlim_cur + n_descriptors, limit.rlim_max);
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
@@ -120,7 +120,7 @@ static Status run_system(Screen *screen, const char *path, int64_t limit)
     Console console = {.run = host_run(system), .screen = screen};
     const Graph *graph = run_graph(console.run);
 
-    make_room_for(system_count_programs(graph->system));
+    make_room_for(system_count_descriptors(graph->system));
     watch_signals(graph->runtime, &console);
     watch_handlers(graph, &console);
     if (limit != NO_LIMIT)

@@ -5,6 +5,7 @@
 
 #include "components/catalog.h"
 #include "controller/system/plugin.h"
+#include "controller/view/farewell.h"
 #include "controller/view/narrator.h"
 
 struct truce_system {
@@ -180,13 +181,15 @@ truce_status truce_system_run(truce_system *system)
     const Graph *graph = run_graph(run);
     if (system->listener)
         system->narrator = narrator_new(run, system->least, system->listener, system->data);
+    if (graph->system->has_sockets)
+        farewell_attach(run);
     if (system->limit >= 0)
         alarm_set(runtime_add_alarm(graph->runtime, on_time_up, run), system->limit);
     if (!run_to_end(run, &system->error))
         return TRUCE_REFUSED;
 
     for (unsigned i = 0; i < graph->instances->len; i++)
-        if (((const Instance *)graph->instances->pdata[i])->seats->len)
+        if (instance_has_score(graph->instances->pdata[i]))
             g_ptr_array_add(system->clients, graph->instances->pdata[i]);
     return run_is_faulty(run) ? TRUCE_FAULT : TRUCE_WELL;
 }

@@ -1,8 +1,12 @@
 #include "controller/system/graph.h"
 
+#include <inttypes.h>
+
 #include "adaptors/adaptor.h"
 #include "adaptors/check/protocol.h"
 #include "adaptors/monitor/monitor.h"
+#include "runtime/transport/connection.h"
+#include "runtime/transport/listener.h"
 #include "runtime/transport/program.h"
 
 bool graph_check_nets(const System *system, GError **error)
@@ -37,6 +41,8 @@ static void instance_free(void *data)
     Instance *instance = data;
 
     g_array_unref(instance->seats);
+    g_clear_pointer(&instance->visitors, g_ptr_array_unref);
+    g_clear_pointer(&instance->offers, g_array_unref);
     g_free(instance->name);
     g_free(instance);
 }
@@ -110,17 +116,22 @@ static Instance *add_instance(Graph *graph, char *name)
     return instance;
 }
 
+static unsigned list_ports(const SystemComponent *section, truce_port ports[TRUCE_MAX_PORTS])
+{
+    for (unsigned i = 0; i < section->ports->len; i++) {
+        const SystemPort *port = section->ports->pdata[i];
+        ports[i] = (truce_port){.name = port->name, .provides = port->provides};
+    }
+    return section->ports->len;
+}
+
 static truce_component *spawn_program(Graph *graph, const SystemComponent *section,
                                       Identity identity, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     g_auto(GStrv) argv = g_strdupv(section->argv);
-    g_autofree truce_port *ports = g_new(truce_port, section->ports->len);
+    truce_port ports[TRUCE_MAX_PORTS];
 
-    for (unsigned i = 0; i < section->ports->len; i++) {
-        const SystemPort *port = section->ports->pdata[i];
-        ports[i] = (truce_port){.name = port->name, .provides = port->provides};
-    }
     g_free(argv[0]);
     argv[0] = g_strdup(section->program);
 
@@ -129,7 +140,7 @@ static truce_component *spawn_program(Graph *graph, const SystemComponent *secti
         .count = section->count,
         .argv = (const char *const *)argv,
         .folder = graph->system->folder,
-        .n_ports = section->ports->len,
+        .n_ports = list_ports(section, ports),
         .ports = ports,
     };
     truce_component *component = program_spawn(graph->runtime, &spec, &failure);
@@ -139,27 +150,60 @@ static truce_component *spawn_program(Graph *graph, const SystemComponent *secti
     return component;
 }
 
+static truce_component *spawn_listener(Graph *graph, const SystemComponent *section,
+                                       Identity identity, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    truce_component *component =
+        listener_spawn(graph->runtime, &section->address, identity, &failure);
+
+    if (!component)
+        location_error(error, section->where, "cannot listen on %s: %s", section->address_text,
+                       failure->message);
+    return component;
+}
+
+static truce_component *spawn_dialer(Instance *instance, Identity identity)
+{
+    truce_port ports[TRUCE_MAX_PORTS];
+    ConnectionSpec spec = {identity, list_ports(instance->section, ports), ports};
+
+    instance->away = true;
+    return connection_dial(instance->graph->runtime, &spec, &instance->section->address);
+}
+
 static truce_component *spawn(Instance *instance, unsigned index, GError **error)
 {
     const SystemComponent *section = instance->section;
     Identity identity = {.name = section->name, .index = index, .tag = instance};
 
+    if (section->listens)
+        return spawn_listener(instance->graph, section, identity, error);
+    if (section->connects)
+        return spawn_dialer(instance, identity);
     if (section->program)
         return spawn_program(instance->graph, section, identity, error);
     return runtime_spawn(instance->graph->runtime, section->type, section->settings, identity);
 }
 
-static bool start_copy(Graph *graph, const SystemComponent *section, unsigned index, GError **error)
+static unsigned count_copies(const SystemComponent *section)
 {
-    char *name = section->count > 1 ? g_strdup_printf("%s#%u", section->name, index + 1)
-                                    : g_strdup(section->name);
+    return section->listens ? 1 : section->count;
+}
+
+static void add_copy(Graph *graph, const SystemComponent *section, unsigned index)
+{
+    char *name = count_copies(section) > 1 ? g_strdup_printf("%s#%u", section->name, index + 1)
+                                           : g_strdup(section->name);
     Instance *instance = add_instance(graph, name);
 
     instance->section = section;
     for (unsigned i = 0; i < section->ports->len; i++)
         instance->serves |= ((const SystemPort *)section->ports->pdata[i])->provides;
-    instance->component = spawn(instance, index, error);
-    return instance->component != NULL;
+    if (section->listens) {
+        instance->visitors = g_ptr_array_new();
+        instance->offers = g_array_new(false, false, sizeof(Seat));
+    }
 }
 
 static const truce_protocol *port_protocol(const SystemPort *port)
@@ -207,13 +251,26 @@ static void start_junction(Graph *graph, Junction *junction, const unsigned *fir
 
     for (unsigned kind = 0; kind < section->clients->len; kind++) {
         const SystemPort *port = section->clients->pdata[kind];
-        for (unsigned copy = 0; copy < port->component->count; copy++) {
+        for (unsigned copy = 0; copy < count_copies(port->component); copy++) {
             Instance *instance = graph->instances->pdata[first[port->component->index] + copy];
             Seat seat = {junction, kind};
-            take_seat(instance, &seat);
-            g_array_append_val(instance->seats, seat);
+            if (!instance->offers)
+                take_seat(instance, &seat);
+            g_array_append_val(instance->offers ? instance->offers : instance->seats, seat);
         }
     }
+}
+
+/* Starts those that listen, or all the others. */
+static bool start_copies(Graph *graph, const unsigned *first, bool listening, GError **error)
+{
+    for (unsigned i = 0; i < graph->instances->len; i++) {
+        Instance *instance = graph->instances->pdata[i];
+        if (instance->section->listens == listening &&
+            !(instance->component = spawn(instance, i - first[instance->section->index], error)))
+            return false;
+    }
+    return true;
 }
 
 bool graph_start(Graph *graph, const MountObserver *observer, GError **error)
@@ -225,10 +282,11 @@ bool graph_start(Graph *graph, const MountObserver *observer, GError **error)
     for (unsigned i = 0; i < sections->len; i++) {
         const SystemComponent *section = sections->pdata[i];
         first[i] = graph->instances->len;
-        for (unsigned copy = 0; copy < section->count; copy++)
-            if (!start_copy(graph, section, copy, error))
-                return false;
+        for (unsigned copy = 0; copy < count_copies(section); copy++)
+            add_copy(graph, section, copy);
     }
+    if (!start_copies(graph, first, true, error) || !start_copies(graph, first, false, error))
+        return false;
     for (unsigned i = 0; i < graph->junctions->len; i++)
         start_junction(graph, graph->junctions->pdata[i], first);
     return true;
@@ -238,9 +296,31 @@ bool graph_start(Graph *graph, const MountObserver *observer, GError **error)
 
 static void renew(const Graph *graph, Junction *junction)
 {
+    mount_release(junction->mount);
     junction->joint = make_joint(junction, NULL);
     g_assert(junction->joint); /* The same spec has made one before. */
     mount_joint_of(graph, junction);
+}
+
+static void end_life(Instance *instance)
+{
+    instance->past = instance_score(instance);
+    for (unsigned i = 0; i < instance->seats->len; i++)
+        mount_release_client(instance_seat(instance, i)->client);
+    runtime_release(instance->component);
+}
+
+static void begin_life(Instance *instance, truce_component *component)
+{
+    instance->component = component;
+    instance->cut_off = instance->erred = instance->orphaned = false;
+    instance->vacant = instance->obstructs = false;
+    for (unsigned i = 0; i < instance->seats->len; i++) {
+        Seat *seat = instance_seat(instance, i);
+        if (seat->junction->halted)
+            renew(instance->graph, seat->junction);
+        take_seat(instance, seat);
+    }
 }
 
 bool graph_restart(Instance *instance, GError **error)
@@ -254,23 +334,59 @@ bool graph_restart(Instance *instance, GError **error)
         instance->lost = was_lost;
         return false;
     }
-    instance->past = instance_score(instance);
+    end_life(instance);
     instance->restarts++;
-    instance->component = fresh;
-    instance->cut_off = instance->erred = instance->orphaned = false;
-    for (unsigned i = 0; i < instance->seats->len; i++) {
-        Seat *seat = instance_seat(instance, i);
-        if (seat->junction->halted)
-            renew(instance->graph, seat->junction);
-        take_seat(instance, seat);
-    }
+    begin_life(instance, fresh);
     return true;
 }
 
-Score instance_score(const Instance *instance)
+static Instance *add_visitor(Instance *listener)
 {
-    Score score = instance->past;
+    Instance *visitor = add_instance(listener->graph, NULL);
 
+    visitor->section = listener->section;
+    visitor->listener = listener;
+    visitor->done = true; /* The run waits for the socket, and for the joints. */
+    g_array_append_vals(visitor->seats, listener->offers->data, listener->offers->len);
+    g_ptr_array_add(listener->visitors, visitor);
+    return visitor;
+}
+
+void graph_admit(Instance *listener, Instance *visitor, int fd)
+{
+    truce_port ports[TRUCE_MAX_PORTS];
+
+    if (visitor)
+        end_life(visitor);
+    else
+        visitor = add_visitor(listener);
+
+    ConnectionSpec spec = {
+        .identity = {listener->section->name, (unsigned)listener->n_visits++, visitor},
+        .n_ports = list_ports(listener->section, ports),
+        .ports = ports,
+    };
+    g_free(visitor->name);
+    visitor->name = g_strdup_printf("%s#%" PRIu64, listener->name, listener->n_visits);
+    begin_life(visitor, connection_accept(listener->graph->runtime, &spec, fd));
+}
+
+/* Questions */
+
+bool instance_is_cleared_away(const Instance *instance)
+{
+    for (unsigned i = 0; i < instance->seats->len; i++)
+        if (!instance_seat(instance, i)->client->gone)
+            return false;
+    return !instance_is_running(instance);
+}
+
+static Score add_lives(Score score, const Instance *instance)
+{
+    score.checkpoints += instance->past.checkpoints;
+    score.reward += instance->past.reward;
+    score.refusals += instance->past.refusals;
+    score.waited += instance->past.waited;
     for (unsigned i = 0; i < instance->seats->len; i++) {
         const MountClient *client = instance_seat(instance, i)->client;
         /* Every joint of a client hears the same checkpoints. */
@@ -279,5 +395,14 @@ Score instance_score(const Instance *instance)
         score.refusals += client->refusals;
         score.waited += client->waited;
     }
+    return score;
+}
+
+Score instance_score(const Instance *instance)
+{
+    Score score = add_lives((Score){0}, instance);
+
+    for (unsigned i = 0; instance->visitors && i < instance->visitors->len; i++)
+        score = add_lives(score, instance->visitors->pdata[i]);
     return score;
 }

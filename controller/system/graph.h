@@ -22,8 +22,10 @@ typedef struct {
 
 typedef struct Graph Graph;
 
-/* One component of the runtime, or several in turn if it is restarted. It is their tag there. */
-typedef struct {
+/* One component of the runtime, or several in turn if it is restarted. It is their tag there.
+ * A section that listens has one for its socket, and *visitors* for those who connect. */
+typedef struct Instance Instance;
+struct Instance {
     Graph *graph;
     unsigned position;              /* Among the instances. */
     char *name;                     /* With its number, as in ball#2, if it has copies. */
@@ -36,12 +38,23 @@ typedef struct {
     uint64_t restarts;
     Score past; /* Of its earlier lives. */
 
+    /* Of a socket that listens. */
+    GPtrArray *visitors; /* Of Instance. NULL for any other. */
+    GArray *offers;      /* Of Seat, with no client: those that each visitor takes. */
+    uint64_t n_visits;
+    uint64_t n_lapses; /* Visits that did not end well. */
+
+    Instance *listener; /* Of a visitor. */
+
     /* Of its present life. */
-    bool cut_off;  /* Truce did not wait for it to come to rest. */
-    bool erred;    /* A joint has found fault with it. */
-    bool orphaned; /* It was cut off because a server of its was lost. */
-    bool lost;     /* It is a server, and went while it was wanted. */
-} Instance;
+    bool away;      /* It is a server that has not been reached yet. */
+    bool vacant;    /* It is a visitor that has gone, and been cleaned up after. */
+    bool obstructs; /* It has been in another's way since the reception last looked. */
+    bool cut_off;   /* Truce did not wait for it to come to rest. */
+    bool erred;     /* A joint has found fault with it. */
+    bool orphaned;  /* It was cut off because a server of its was lost. */
+    bool lost;      /* It is a server, and went while it was wanted. */
+};
 
 /* A joint at work. */
 struct Junction {
@@ -52,7 +65,7 @@ struct Junction {
     Mount *mount;
     Instance *host; /* Of the mount. */
     Instance *server;
-    unsigned n_supervised; /* Its clients that may yet be restarted. */
+    unsigned n_expected; /* Its clients that may yet be restarted, and its sockets that listen. */
     bool winding_down;
     bool halted; /* By a fault that it cannot survive. Only a fresh joint can take its place. */
 };
@@ -62,20 +75,26 @@ struct Graph {
     RuntimeOptions options;
     Runtime *runtime;
     MountObserver observer;
-    void *owner;          /* Left to whoever has the graph. */
-    GPtrArray *instances; /* Of Instance: the copies of each section in order, then the mounts. */
+    void *owner; /* Left to whoever has the graph. */
+    GPtrArray *
+        instances; /* Of Instance: the copies of each section in order, the mounts, the visitors. */
     GPtrArray *junctions; /* Of Junction, as written. */
 };
 
 /* Checks every net and makes every joint, but starts nothing. The system must outlive the graph. */
 Graph *graph_new(const System *system, const RuntimeOptions *options, GError **error);
 
-/* Starts the components and links them. Fails if a program cannot be started. */
+/* Starts the components and links them. Fails if a socket cannot be bound, and then before
+ * anything else starts, or if a program cannot be started. */
 bool graph_start(Graph *graph, const MountObserver *observer, GError **error);
 
 /* Starts another life of an instance that has ended and left its joints. Each of those that was
  * halted must have ended, and is made afresh. Fails if a program cannot be started. */
 bool graph_restart(Instance *instance, GError **error);
+
+/* Gives a connection, whose descriptor it takes, to a vacant visitor or, with NULL, to a new one.
+ * Halted joints are as for graph_restart(). */
+void graph_admit(Instance *listener, Instance *visitor, int fd);
 
 /* Kills any program that still runs. */
 void graph_free(Graph *graph);
@@ -85,8 +104,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 bool graph_check_nets(const System *system, GError **error);
 JointSpec *graph_joint_spec(const SystemJoint *section);
 
-/* Over all its lives. */
+/* Over all its lives, and those of its visitors. */
 Score instance_score(const Instance *instance);
+
+/* Whether it has ended and left its joints. */
+bool instance_is_cleared_away(const Instance *instance);
 
 static inline Seat *instance_seat(const Instance *instance, unsigned position)
 {
@@ -96,6 +118,12 @@ static inline Seat *instance_seat(const Instance *instance, unsigned position)
 static inline bool instance_is_running(const Instance *instance)
 {
     return component_outcome(instance->component) == OUTCOME_RUNNING;
+}
+
+/* Whether a summary has an entry for it. A socket has one for all its visitors. */
+static inline bool instance_has_score(const Instance *instance)
+{
+    return instance->visitors || (instance->seats->len && !instance->listener);
 }
 
 static inline Instance *instance_of(const truce_component *component)
@@ -120,4 +148,12 @@ static inline Instance *junction_client(const Junction *junction, int link)
     const MountClient *client = link < 0 ? NULL : mount_client_on(junction->mount, link);
 
     return client ? instance_of(client->component) : NULL;
+}
+
+/* Whether a fault concerns only a visitor. Anyone may connect, so that does not spoil the run. */
+static inline bool junction_excuses(const Junction *junction, const Report *report)
+{
+    const Instance *client = junction_client(junction, report->link);
+
+    return client && client->listener && !report->fatal && report->kind != REPORT_UNDO_FAILED;
 }

@@ -5,6 +5,11 @@ bool junction_has_clients(const Junction *junction)
     return !mount_is_empty(junction->mount) && instance_is_running(junction->host);
 }
 
+bool junction_can_seat(const Junction *junction)
+{
+    return !junction->server->lost && !(junction->halted && instance_is_running(junction->host));
+}
+
 bool junction_any_has_clients(const Graph *graph, const Instance *server)
 {
     for (unsigned i = 0; i < graph->junctions->len; i++) {
@@ -20,7 +25,7 @@ bool junction_any_wants(const Graph *graph, const Instance *server)
     for (unsigned i = 0; i < graph->junctions->len; i++) {
         const Junction *junction = graph->junctions->pdata[i];
         if (junction->server == server &&
-            (junction->n_supervised || (!junction->halted && junction_has_clients(junction))))
+            (junction->n_expected || (!junction->halted && junction_has_clients(junction))))
             return true;
     }
     return false;
@@ -57,7 +62,7 @@ bool junction_wind_down_all(const Graph *graph, bool even_if_needed)
 void junction_close_if_deserted(Junction *junction)
 {
     if (!junction->winding_down && mount_is_empty(junction->mount) &&
-        (junction->halted || !junction->n_supervised)) {
+        (junction->halted || !junction->n_expected)) {
         junction->winding_down = true;
         mount_wind_down(junction->mount);
     }

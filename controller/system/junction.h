@@ -5,6 +5,9 @@
 
 bool junction_has_clients(const Junction *junction);
 
+/* Whether a newcomer can be given a link now, if need be at a fresh joint. */
+bool junction_can_seat(const Junction *junction);
+
 /* Whether a joint has clients. With a server, only the joints in front of it count. */
 bool junction_any_has_clients(const Graph *graph, const Instance *server);
 

@@ -59,7 +59,10 @@ static bool read_numbers(const truce_key *keys, unsigned n, const Section *secti
 
 /* [system] */
 
-enum { SCHEDULER, THREADS, WARN_HANDLER, WARN_WAIT, N_SYSTEM_KEYS };
+enum { SCHEDULER, THREADS, WARN_HANDLER, WARN_WAIT, GRACE, N_SYSTEM_KEYS };
+
+/* Whoever stops a run with no sockets is likely to be waiting at a terminal. */
+enum { BRIEF_GRACE = 3 * G_USEC_PER_SEC };
 
 static const char *const schedulers[] = {
     [SCHEDULER_SINGLE] = "single",
@@ -73,6 +76,7 @@ static const truce_key system_keys[N_SYSTEM_KEYS] = {
     [THREADS] = {"threads", TRUCE_KEY_INT, 1, RUNTIME_MAX_THREADS},
     [WARN_HANDLER] = {"warn_handler", TRUCE_KEY_DURATION, 0, DAY, .preset = "5s"},
     [WARN_WAIT] = {"warn_wait", TRUCE_KEY_DURATION, 0, DAY, .preset = "10s"},
+    [GRACE] = {"grace", TRUCE_KEY_DURATION, 0, DAY, .preset = "10s"},
 };
 
 static bool check_system_keys(const Section *section, GError **error)
@@ -106,7 +110,17 @@ bool keys_read_system(System *system, const Section *section, GError **error)
     system->threads = (unsigned)numbers[THREADS];
     system->warn_handler = numbers[WARN_HANDLER];
     system->warn_wait = numbers[WARN_WAIT];
+    system->grace = system->has_sockets || (section && section_find(section, "grace"))
+                        ? numbers[GRACE]
+                        : BRIEF_GRACE;
     return true;
+}
+
+bool keys_read_silence(int64_t *silence, const Section *section, GError **error)
+{
+    static const truce_key key = {"silence", TRUCE_KEY_DURATION, 0, DAY, .preset = "10s"};
+
+    return read_numbers(&key, 1, section, silence, error);
 }
 
 /* Restarts */

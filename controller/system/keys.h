@@ -13,6 +13,9 @@ bool keys_refuse_choice(const Entry *entry, const char *const *choices, GError *
 /* Reads `[system]`. `section` is NULL if the file has none. */
 bool keys_read_system(System *system, const Section *section, GError **error);
 
+/* Reads that key of a section that listens. */
+bool keys_read_silence(int64_t *silence, const Section *section, GError **error);
+
 /* The keys that say what a component is, for a list of names. It has exactly one of them. */
 #define KEYS_OF_ORIGIN "type", "command", "plugin", "listen", "connect"
 

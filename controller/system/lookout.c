@@ -12,7 +12,8 @@ typedef struct {
     int64_t warned_of; /* When the last wait that was told of began. */
 
     /* Its present series of refusals, with no other answer between them. */
-    const MountClient *client;
+    const Junction *junction;
+    uint64_t life;
     uint64_t other_answers;
     int64_t first_refused, last_refused;
     bool series_told;
@@ -24,9 +25,18 @@ struct Lookout {
     void *data;
     int64_t patience;
     Alarm *alarm;
-    Record *records;           /* By the instance's position. */
+    GArray *records;           /* By the instance's position. */
     uint64_t n_told, n_untold; /* Since the last look. */
 };
+
+static Record *record_of(Lookout *lookout, const Instance *instance)
+{
+    const Record blank = {.warned_of = MOUNT_NOT_WAITING};
+
+    while (lookout->records->len <= instance->position)
+        g_array_append_val(lookout->records, blank);
+    return &g_array_index(lookout->records, Record, instance->position);
+}
 
 static Stall stall_of(const Instance *waiter, const Junction *junction, const Report *report,
                       int64_t since)
@@ -51,8 +61,7 @@ static const Seat *find_wait(const Instance *instance, int64_t begun_by)
         const Seat *seat = instance_seat(instance, i);
         int64_t since = mount_waiting_since(seat->client);
 
-        if (since <= begun_by &&
-            mount_describe_wait(seat->junction->mount, seat->client, &(Report){0})) {
+        if (since <= begun_by && mount_describe_wait(seat->client, &(Report){0})) {
             found = seat;
             begun_by = since;
         }
@@ -66,8 +75,8 @@ static Stall take_wait(Lookout *lookout, const Instance *waiter, const Seat *sea
     int64_t since = mount_waiting_since(seat->client);
     Report report = {0};
 
-    mount_describe_wait(seat->junction->mount, seat->client, &report);
-    lookout->records[waiter->position].warned_of = since;
+    mount_describe_wait(seat->client, &report);
+    record_of(lookout, waiter)->warned_of = since;
     return stall_of(waiter, seat->junction, &report, since);
 }
 
@@ -120,8 +129,7 @@ static void look_at(Lookout *lookout, const Instance *instance)
     const Seat *seat =
         find_wait(instance, runtime_now(lookout->graph->runtime) - lookout->patience);
 
-    if (seat &&
-        mount_waiting_since(seat->client) != lookout->records[instance->position].warned_of) {
+    if (seat && mount_waiting_since(seat->client) != record_of(lookout, instance)->warned_of) {
         Stall stall = take_wait(lookout, instance, seat);
         warn(lookout, &stall);
     }
@@ -149,15 +157,17 @@ void lookout_note_refusal(Lookout *lookout, const Junction *junction, const Repo
         return;
 
     const Instance *instance = instance_of(client->component);
-    Record *record = &lookout->records[instance->position];
+    Record *record = record_of(lookout, instance);
     uint64_t other_answers = client->answers - client->refusals;
+    uint64_t life = instance->restarts + component_identity(client->component).index;
 
-    if (record->client != client || record->other_answers != other_answers ||
-        now - record->last_refused > lookout->patience) {
+    if (record->junction != junction || record->life != life ||
+        record->other_answers != other_answers || now - record->last_refused > lookout->patience) {
         record->first_refused = now;
         record->series_told = false;
     }
-    record->client = client;
+    record->junction = junction;
+    record->life = life;
     record->other_answers = other_answers;
     record->last_refused = now;
     if (now - record->first_refused < lookout->patience || record->series_told)
@@ -182,10 +192,8 @@ Lookout *lookout_new(Graph *graph, NoticeReader notify, void *data)
         .data = data,
         .patience = graph->system->warn_wait,
         .alarm = runtime_add_alarm(graph->runtime, on_look, lookout),
-        .records = g_new(Record, graph->instances->len),
+        .records = g_array_new(false, false, sizeof(Record)),
     };
-    for (unsigned i = 0; i < graph->instances->len; i++)
-        lookout->records[i] = (Record){.warned_of = MOUNT_NOT_WAITING};
     if (lookout->patience)
         alarm_set(lookout->alarm, lookout->patience);
     return lookout;
@@ -193,6 +201,6 @@ Lookout *lookout_new(Graph *graph, NoticeReader notify, void *data)
 
 void lookout_free(Lookout *lookout)
 {
-    g_free(lookout->records);
+    g_array_unref(lookout->records);
     g_free(lookout);
 }

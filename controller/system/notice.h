@@ -24,6 +24,8 @@ typedef enum {
     NOTICE_GIVEN_UP,     /* instance, count: of failures in a row. */
     NOTICE_STALLED,      /* stalls, end: each waiter is the one awaited before it. */
     NOTICE_MORE_STALLED, /* count: of further waits, which get no notice of their own. */
+    NOTICE_SERVER_LOST,  /* instance: its connection broke, and it had no clients but visitors. */
+    NOTICE_SILENT,       /* instance, microseconds: a visitor in the way of others is cut off. */
 
     /* Faults. */
     NOTICE_SERVER_GONE,   /* instance: it ended, or failed, while it had clients. */

@@ -173,6 +173,33 @@ static bool read_program(Roster *roster, SystemComponent *component, const Secti
     return true;
 }
 
+/* Sockets */
+
+static bool read_socket(Roster *roster, SystemComponent *component, const Section *section,
+                        const Entry *origin, GError **error)
+{
+    static const char *const listen_keys[] = {"listen",   "count",         "silence",
+                                              "requires", "requires.PORT", NULL};
+    static const char *const connect_keys[] = {"connect", "provides", "provides.PORT", NULL};
+    g_autoptr(GError) failure = NULL;
+
+    component->listens = g_str_equal(origin->key, "listen");
+    component->connects = !component->listens;
+    component->address_text = keep(roster, origin->text);
+    if (!address_parse(&component->address, origin->text, roster->system->folder, &failure))
+        return location_error(error, origin->value.where, "%s", failure->message);
+
+    const char *const *keys = component->listens ? listen_keys : connect_keys;
+    for (unsigned i = 0; i < section->entries->len; i++) {
+        const Entry *entry = section->entries->pdata[i];
+        if (names_a_net(entry)
+                ? !read_port(roster, component, entry, error)
+                : !g_strv_contains(keys, entry->key) && !entry_refuse(entry, keys, error))
+            return false;
+    }
+    return keys_read_silence(&component->silence, section, error);
+}
+
 /* Components of a type. One that is not built in is `foreign`, and may be given its nets. */
 
 static const truce_component_type *find_among(const truce_component_type *const *types,
@@ -319,14 +346,13 @@ static bool read_by_origin(Roster *roster, SystemComponent *component, const Sec
         return read_typed(roster, component, section, origin, error);
     if (g_str_equal(origin->key, "command"))
         return read_program(roster, component, section, error);
-    return location_error(error, origin->where, "'%s' is not supported yet", origin->key);
+    return read_socket(roster, component, section, origin, error);
 }
 
 bool roster_add(Roster *roster, const Section *section, GError **error)
 {
     SystemComponent *component = g_new(SystemComponent, 1);
     const Entry *count = section_find(section, "count");
-    uint64_t copies = 1;
 
     *component = (SystemComponent){
         .name = keep(roster, section->name),
@@ -341,7 +367,12 @@ bool roster_add(Roster *roster, const Section *section, GError **error)
         !keys_read_policy(&component->restart, section, error))
         return false;
 
-    uint64_t most = component->type ? ROSTER_MAX_BUILT_IN : ROSTER_MAX_PROGRAMS;
+    if (component->connects) /* Each connection is a life, and Truce never gives up. */
+        component->restart = (RestartPolicy){RESTART_ALWAYS, component->restart.delay, UINT_MAX,
+                                             .reset = G_TIME_SPAN_SECOND};
+
+    uint64_t most = component->program ? ROSTER_MAX_PROGRAMS : ROSTER_MAX_BUILT_IN;
+    uint64_t copies = component->listens ? ROSTER_VISITORS : 1;
     if (count && !entry_number(count, 1, most, &copies, error))
         return false;
     component->count = (unsigned)copies;

@@ -7,6 +7,9 @@
 /* The most copies of one section. */
 enum { ROSTER_MAX_BUILT_IN = 100000, ROSTER_MAX_PROGRAMS = 1000 };
 
+/* How many clients a socket has at once, unless its section says. */
+enum { ROSTER_VISITORS = 10000 };
+
 typedef struct {
     System *system;
     const SystemCatalog *catalog;

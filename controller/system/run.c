@@ -2,7 +2,8 @@
  * cleaned up after, ends; a server whose joints have all ended is stopped. If that server is itself
  * a client, the same follows behind it.
  *
- * One that may yet be restarted has not finished, and keeps what is behind it going.
+ * One that may yet be restarted has not finished, and keeps what is behind it going. Nor has a
+ * socket that listens, until the run is stopped.
  *
  * Stopping early only speeds up the first step, in stages, each more forceful than the last.
  */
@@ -10,6 +11,7 @@
 
 #include "controller/system/junction.h"
 #include "controller/system/lookout.h"
+#include "controller/system/reception.h"
 #include "controller/system/supervisor.h"
 
 typedef enum {
@@ -22,8 +24,9 @@ typedef enum {
 struct Run {
     Graph *graph;
     GArray *sinks;          /* Of RunSink. */
-    Supervisor *supervisor; /* These two exist once the graph has started. */
+    Supervisor *supervisor; /* These three exist once the graph has started. */
     Lookout *lookout;
+    Reception *reception;
     RunStage stage;
     Alarm *deadline;    /* Of the stage. */
     unsigned n_clients; /* That are not done. */
@@ -91,13 +94,15 @@ void run_stop(Run *run)
     if (run->stage != STAGE_GOING)
         return;
     run->stage = STAGE_WINDING_DOWN;
-    alarm_set(run->deadline, RUN_GRACE);
+    alarm_set(run->deadline, run->graph->system->grace);
+    reception_close(run->reception);
     announce(run, NOTICE_STOPPING, NULL);
 
     /* To stop a program is to close its input, so one with links is left to its joints. */
     for (unsigned i = 0; i < run->graph->instances->len; i++) {
         const Instance *instance = run->graph->instances->pdata[i];
-        if (instance_is_client(instance) && (instance->section->type || !instance->seats->len))
+        if (instance->away ||
+            (instance_is_client(instance) && (instance->section->type || !instance->seats->len)))
             runtime_stop(instance->component);
     }
     advance(run);
@@ -161,13 +166,28 @@ void run_hurry(Run *run)
 
 /* What happens */
 
+static bool serves_only_visitors(const Graph *graph, const Instance *server)
+{
+    for (unsigned i = 0; i < graph->instances->len; i++) {
+        const Instance *instance = graph->instances->pdata[i];
+        for (unsigned s = 0; !instance->listener && s < instance->seats->len; s++) {
+            const Seat *seat = instance_seat(instance, s);
+            if (seat->junction->server == server && !seat->client->gone)
+                return false;
+        }
+    }
+    return true;
+}
+
 /* Its clients' holds went with it, so they cannot go on, even if it is to be restarted. */
 static void lose_server(Run *run, Instance *server)
 {
     if (server->lost || !junction_any_wants(run->graph, server))
         return;
     server->lost = true;
-    announce(run, NOTICE_SERVER_GONE, server);
+    bool expected = server->section->connects && serves_only_visitors(run->graph, server);
+    announce(run, expected ? NOTICE_SERVER_LOST : NOTICE_SERVER_GONE, server);
+    reception_review(run->reception, server);
     for (unsigned i = 0; i < run->graph->junctions->len; i++) {
         Junction *junction = run->graph->junctions->pdata[i];
         if (junction->server == server && !junction->halted) {
@@ -205,22 +225,45 @@ static void on_event(void *data, const Event *event)
     if (event->kind != EVENT_ENDED)
         return;
     supervisor_review(run->supervisor, instance);
-    if (!supervised)
+    reception_review(run->reception, instance);
+    if (!supervised && !instance->listener)
         on_retired(run, instance);
 }
 
-/* A built-in server may turn one client away. A program can only close all its links at once. */
+static void on_arrival(void *data, const Event *event)
+{
+    Run *run = data;
+    Instance *instance = instance_of(event->component);
+
+    if (event->kind == EVENT_REACHED)
+        instance->away = false;
+    if (instance->serves)
+        reception_review(run->reception, instance);
+}
+
+static void on_spent(G_GNUC_UNUSED void *data, const Event *event)
+{
+    const Instance *visitor = instance_of(event->component);
+
+    for (unsigned i = 0; i < visitor->seats->len; i++)
+        mount_drain(instance_seat(visitor, i)->client);
+}
+
+/* A built-in server may turn one client away. Any other can only close all its links at once. */
 static void on_dropped(void *data, Mount *mount, G_GNUC_UNUSED const MountClient *client)
 {
     Instance *server = junction_of(mount)->server;
 
-    if (server->section->program && !junction_of(mount)->halted)
+    if (!server->section->type && !junction_of(mount)->halted)
         lose_server(data, server);
 }
 
 static void on_left(void *data, G_GNUC_UNUSED Mount *mount, const MountClient *client)
 {
-    supervisor_review(((Run *)data)->supervisor, instance_of(client->component));
+    Run *run = data;
+
+    supervisor_review(run->supervisor, instance_of(client->component));
+    reception_review(run->reception, instance_of(client->component));
 }
 
 static void on_emptied(G_GNUC_UNUSED void *data, Mount *mount)
@@ -242,13 +285,15 @@ static void on_report(void *data, Mount *mount, const Report *report)
         if (sink->report && (report->kind >= REPORT_FIRST_FAULT || !sink->faults_only))
             sink->report(sink->data, junction, report);
     }
-    if (report->kind == REPORT_REFUSED)
+    if (report->kind == REPORT_REFUSED) {
         lookout_note_refusal(run->lookout, junction, report);
+        reception_note_obstacle(junction, report);
+    }
     if (report->kind < REPORT_FIRST_FAULT)
         return;
 
     Instance *client = junction_client(junction, report->link);
-    run->faulty = true;
+    run->faulty |= !junction_excuses(junction, report);
     if (client)
         client->erred = true;
     if (report->fatal && !junction->halted) {
@@ -299,6 +344,7 @@ void run_free(Run *run)
     graph_free(run->graph);
     g_clear_pointer(&run->supervisor, supervisor_free);
     g_clear_pointer(&run->lookout, lookout_free);
+    g_clear_pointer(&run->reception, reception_free);
     g_array_unref(run->sinks);
     g_ptr_array_unref(run->servers);
     g_free(run);
@@ -363,6 +409,9 @@ bool run_to_end(Run *run, GError **error)
         return false;
     run->supervisor = supervisor_new(run->graph, on_notice, on_retired, run);
     run->lookout = lookout_new(run->graph, on_notice, run);
+    run->reception = reception_new(run->graph, on_notice, run);
+    runtime_add_sink(runtime, EVENT_BIT(EVENT_SPAWNED) | EVENT_BIT(EVENT_REACHED), on_arrival, run);
+    runtime_add_sink(runtime, EVENT_BIT(EVENT_SPENT), on_spent, run);
     runtime_add_sink(runtime, EVENT_BIT(EVENT_FAULT) | EVENT_BIT(EVENT_ENDED), on_event, run);
     announce(run, NOTICE_STARTED, NULL);
     take_stock(run);

@@ -4,9 +4,8 @@
 
 #include "controller/system/notice.h"
 
-/* In microseconds: how long open sections have to finish once a run is stopping, and how long the
- * joints then have to clean up after those that were cut off. */
-enum { RUN_GRACE = 3 * G_USEC_PER_SEC, RUN_CLEAN_UP = 5 * G_USEC_PER_SEC };
+/* Microseconds for the joints to clean up after the clients that outstayed the system's grace. */
+enum { RUN_CLEAN_UP = 5 * G_USEC_PER_SEC };
 
 /* Any function may be NULL. */
 typedef struct {

@@ -4,6 +4,8 @@
  */
 #include "controller/system/supervisor.h"
 
+#include "controller/system/junction.h"
+
 #define LONGEST_PAUSE G_TIME_SPAN_MINUTE /* That doubling leads to. */
 
 typedef enum {
@@ -45,7 +47,7 @@ static void release(Ward *ward)
     ward->state = WARD_RELEASED;
     alarm_cancel(ward->alarm);
     for (unsigned i = 0; i < ward->instance->seats->len; i++)
-        instance_seat(ward->instance, i)->junction->n_supervised--;
+        instance_seat(ward->instance, i)->junction->n_expected--;
 }
 
 static void wake_the_waiting(Supervisor *supervisor)
@@ -70,7 +72,7 @@ static bool has_a_use(const Instance *instance)
 
     for (unsigned i = 0; instance->serves && i < junctions->len; i++) {
         const Junction *junction = junctions->pdata[i];
-        if (junction->server == instance && junction->n_supervised)
+        if (junction->server == instance && junction->n_expected)
             return true;
     }
     return !instance->serves;
@@ -103,7 +105,7 @@ static void plan_restart(Ward *ward)
     }
     ward->state = WARD_PAUSING;
     alarm_set(ward->alarm, pause);
-    if (ward->failures && !ward->instance->orphaned)
+    if (ward->failures && !ward->instance->orphaned && !ward->instance->section->connects)
         announce(ward, (Notice){NOTICE_RESTARTING, .microseconds = pause});
 }
 
@@ -125,21 +127,11 @@ static void judge(Ward *ward)
 
 /* Restarting */
 
-static bool is_cleared_away(const Instance *instance)
-{
-    for (unsigned i = 0; i < instance->seats->len; i++)
-        if (!instance_seat(instance, i)->client->gone)
-            return false;
-    return !instance_is_running(instance);
-}
-
 static bool can_be_seated(const Instance *instance)
 {
-    for (unsigned i = 0; i < instance->seats->len; i++) {
-        const Junction *junction = instance_seat(instance, i)->junction;
-        if (junction->server->lost || (junction->halted && instance_is_running(junction->host)))
+    for (unsigned i = 0; i < instance->seats->len; i++)
+        if (!junction_can_seat(instance_seat(instance, i)->junction))
             return false;
-    }
     return true;
 }
 
@@ -164,7 +156,7 @@ static void on_alarm(void *data)
     Ward *ward = data;
 
     if (ward->state == WARD_LIVING) {
-        if (is_cleared_away(ward->instance))
+        if (instance_is_cleared_away(ward->instance))
             judge(ward);
     } else if (!has_a_use(ward->instance)) {
         retire(ward);
@@ -190,7 +182,7 @@ static Ward *ward_new(Supervisor *supervisor, Instance *instance)
         .born = runtime_now(runtime),
     };
     for (unsigned i = 0; i < instance->seats->len; i++)
-        instance_seat(instance, i)->junction->n_supervised++;
+        instance_seat(instance, i)->junction->n_expected++;
     return ward;
 }
 
@@ -224,16 +216,22 @@ void supervisor_free(Supervisor *supervisor)
     g_free(supervisor);
 }
 
+/* Visitors come later, and are nobody's wards. */
+static Ward *ward_of(const Supervisor *supervisor, const Instance *instance)
+{
+    return instance->listener ? NULL : supervisor->wards[instance->position];
+}
+
 bool supervisor_has(const Supervisor *supervisor, const Instance *instance)
 {
-    const Ward *ward = supervisor->wards[instance->position];
+    const Ward *ward = ward_of(supervisor, instance);
 
     return ward && ward->state != WARD_RELEASED;
 }
 
 void supervisor_review(Supervisor *supervisor, const Instance *instance)
 {
-    const Ward *ward = supervisor->wards[instance->position];
+    const Ward *ward = ward_of(supervisor, instance);
 
     if (instance->junction)
         wake_the_waiting(supervisor);

@@ -9,7 +9,7 @@ typedef struct Supervisor Supervisor;
 /* Is told of a ward that has ended and will not be restarted, and so is a ward no more. */
 typedef void (*Retirement)(void *data, Instance *instance);
 
-/* For a graph that has started. It keeps count in the junctions' `n_supervised`. */
+/* For a graph that has started. It keeps count in the junctions' `n_expected`. */
 Supervisor *supervisor_new(Graph *graph, NoticeReader notify, Retirement retired, void *data);
 
 /* After the graph. */

@@ -55,15 +55,23 @@ static bool check_headings(const GPtrArray *sections, GError **error)
     return true;
 }
 
+static const Entry *find_socket(const Section *section)
+{
+    const Entry *entry = section_find(section, "listen");
+
+    return entry ? entry : section_find(section, "connect");
+}
+
 static bool check_scheduler(const System *system, const Section *section, GError **error)
 {
     const Entry *command = section_find(section, "command");
+    const Entry *outside = command ? command : find_socket(section);
 
-    return !command || system->scheduler != SCHEDULER_SEEDED ||
-           location_error(error, command->where,
-                          "'%s' is a program, and cannot run on the virtual time of 'scheduler = "
+    return !outside || system->scheduler != SCHEDULER_SEEDED ||
+           location_error(error, outside->where,
+                          "'%s' is a %s, and cannot run on the virtual time of 'scheduler = "
                           "seeded'; choose 'single' or 'threads'",
-                          section->name);
+                          section->name, command ? "program" : "socket");
 }
 
 static const Section *find_options(const GPtrArray *sections)
@@ -81,6 +89,8 @@ static bool read_sections(System *system, const GPtrArray *sections, const Syste
     g_auto(Roster) roster = roster_new(system, catalog);
     g_autoptr(GPtrArray) joints = g_ptr_array_new();
 
+    for (unsigned i = 0; i < sections->len; i++)
+        system->has_sockets |= find_socket(sections->pdata[i]) != NULL;
     if (!keys_read_system(system, find_options(sections), error))
         return false;
     for (unsigned i = 0; i < sections->len; i++) {
@@ -131,6 +141,17 @@ unsigned system_count_programs(const System *system)
     for (unsigned i = 0; i < system->components->len; i++) {
         const SystemComponent *component = system->components->pdata[i];
         n += component->program ? component->count : 0;
+    }
+    return n;
+}
+
+unsigned system_count_descriptors(const System *system)
+{
+    unsigned n = 2 * system_count_programs(system);
+
+    for (unsigned i = 0; i < system->components->len; i++) {
+        const SystemComponent *component = system->components->pdata[i];
+        n += component->listens || component->connects ? component->count + 1 : 0;
     }
     return n;
 }

@@ -9,6 +9,7 @@
 #include "nets/lang/load.h"
 #include "nets/lang/mapping.h"
 #include "runtime/runtime.h"
+#include "runtime/transport/address.h"
 
 typedef struct SystemComponent SystemComponent;
 
@@ -34,7 +35,7 @@ struct SystemComponent {
     const char *name;
     Location where;
     unsigned index;
-    unsigned count; /* Copies to start. 1 if it provides anything. */
+    unsigned count; /* Copies to start, or the most clients at once. 1 if it provides anything. */
     RestartPolicy restart;
 
     /* Either a type, with one checked value for each of its keys, in their order, */
@@ -43,6 +44,11 @@ struct SystemComponent {
     /* or a program: the file to execute, as an absolute path, and the words of its command. */
     char *program;
     char **argv;
+    /* or a socket: one that clients connect to, or that of a server. */
+    bool listens, connects;
+    Address address;
+    const char *address_text;
+    int64_t silence; /* Microseconds that a client may be silent in another's way, or 0 for ever. */
 
     GPtrArray *ports; /* Of SystemPort. A type's are in the order that it gives. */
 };
@@ -65,10 +71,12 @@ typedef struct {
     SchedulerKind scheduler;
     unsigned threads;                /* 0 for one on each core. */
     int64_t warn_handler, warn_wait; /* The watchdog's patience in microseconds, or 0 for none. */
-    GPtrArray *components;           /* Of SystemComponent, as written. */
-    GPtrArray *joints;               /* Of SystemJoint, as written. */
-    GPtrArray *nets;                 /* Of Net, each once. */
-    GStringChunk *texts;             /* The names and the settings' texts. */
+    int64_t grace; /* Microseconds for open sections to finish, once a run is stopping. */
+    bool has_sockets;
+    GPtrArray *components; /* Of SystemComponent, as written. */
+    GPtrArray *joints;     /* Of SystemJoint, as written. */
+    GPtrArray *nets;       /* Of Net, each once. */
+    GStringChunk *texts;   /* The names and the settings' texts. */
 } System;
 
 /* What a system may name besides files, plugins and programs. */
@@ -86,6 +94,9 @@ System *system_parse(Source *source, const SystemCatalog *catalog, GError **erro
 
 /* With all their copies. */
 unsigned system_count_programs(const System *system);
+
+/* The most that it can have open for its programs and sockets. */
+unsigned system_count_descriptors(const System *system);
 
 void system_free(System *system);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(System, system_free)

@@ -233,6 +233,12 @@ static bool check_component(const Wiring *wiring, const SystemComponent *compone
 
     for (unsigned i = 0; i < component->ports->len; i++) {
         const SystemPort *port = component->ports->pdata[i];
+        if (port->provides ? component->listens : component->connects)
+            return location_error(
+                wiring->error, port->where,
+                "'%s' cannot be a %s: 'listen' is for clients that come to Truce, "
+                "and 'connect' for a server that Truce goes to",
+                component->name, port->provides ? "server" : "client");
         if (port->provides && component->count > 1)
             return location_error(wiring->error, section_find(section, "count")->where,
                                   "'%s' is a server, and its clients need there to be just one; "

@@ -105,8 +105,9 @@ static void append_cause(GString *out, const Fault *fault)
     case FAULT_NOT_READING:
         g_string_append(out, "stopped reading its input, with ");
         phrase_count(out, fault->number, "byte");
-        g_string_append(out, " waiting for ");
-        phrase_duration(out, fault->microseconds);
+        g_string_append(out, fault->microseconds ? " waiting for " : " waiting");
+        if (fault->microseconds)
+            phrase_duration(out, fault->microseconds);
         break;
     case FAULT_LINGERED:
         g_string_append(out, "was still running ");

@@ -6,6 +6,7 @@
 #include "controller/view/warning.h"
 
 enum { FIRST_PACE = G_USEC_PER_SEC, SLOWEST_PACE = 60 * G_USEC_PER_SEC };
+enum { SPELL = 10 * G_USEC_PER_SEC, LAPSES_PER_SPELL = 20 };
 
 static void tell(Narrator *narrator, truce_news kind, const char *words)
 {
@@ -15,6 +16,28 @@ static void tell(Narrator *narrator, truce_news kind, const char *words)
     phrase_lines(safe, words);
     if (kind >= narrator->least)
         narrator->listener(narrator->data, kind, safe->str);
+}
+
+/* Visitors come in any number, and must not fill the log. */
+static void tell_lapse(Narrator *narrator, const char *words)
+{
+    if (!narrator->n_lapses)
+        alarm_set(narrator->spell, SPELL);
+    if (narrator->n_lapses++ < LAPSES_PER_SPELL)
+        tell(narrator, TRUCE_NEWS_WARNING, words);
+}
+
+static void on_spell_over(void *data)
+{
+    Narrator *narrator = data;
+    g_autoptr(GString) words = g_string_new(NULL);
+
+    if (narrator->n_lapses > LAPSES_PER_SPELL) {
+        phrase_count(words, narrator->n_lapses - LAPSES_PER_SPELL, "more connection");
+        g_string_append(words, " ended badly");
+        tell(narrator, TRUCE_NEWS_WARNING, words->str);
+    }
+    narrator->n_lapses = 0;
 }
 
 static void on_line(void *narrator, const char *line)
@@ -43,7 +66,10 @@ static void on_report(void *data, const Junction *junction, const Report *report
 
     g_autoptr(GString) words = g_string_new(NULL);
     story_fault(words, junction, report);
-    tell(narrator, TRUCE_NEWS_FAULT, words->str);
+    if (junction_excuses(junction, report))
+        tell_lapse(narrator, words->str);
+    else
+        tell(narrator, TRUCE_NEWS_FAULT, words->str);
 }
 
 static void on_event(void *data, const Event *event)
@@ -59,14 +85,20 @@ static void on_event(void *data, const Event *event)
     g_autoptr(GString) words = g_string_new(NULL);
     if (event->kind == EVENT_OVERDUE) {
         warning_overdue(words, instance, event);
+    } else if (event->kind == EVENT_HINDERED) {
+        warning_hindered(words, instance, event);
     } else if (event->kind == EVENT_FAULT) {
         mishap_fault(words, instance, event->fault);
     } else {
         g_string_printf(words, "%s complains: ", instance->name);
         phrase_text(words, event->text);
     }
-    tell(narrator, event->kind == EVENT_OVERDUE ? TRUCE_NEWS_WARNING : TRUCE_NEWS_FAULT,
-         words->str);
+    if (event->kind == EVENT_OVERDUE || event->kind == EVENT_HINDERED)
+        tell(narrator, TRUCE_NEWS_WARNING, words->str);
+    else if (instance->listener)
+        tell_lapse(narrator, words->str);
+    else
+        tell(narrator, TRUCE_NEWS_FAULT, words->str);
 }
 
 static void on_notice(void *data, const Notice *notice)
@@ -98,10 +130,12 @@ Narrator *narrator_new(Run *run, truce_news least, truce_listener listener, void
         .logbook = logbook_new(graph, on_line, narrator),
         .turn = runtime_add_alarm(graph->runtime, on_turn, narrator),
         .pace = FIRST_PACE,
+        .spell = runtime_add_alarm(graph->runtime, on_spell_over, narrator),
     };
     RunSink sink = {
         .event = on_event,
-        .events = EVENT_BIT(EVENT_FAULT) | EVENT_BIT(EVENT_COMPLAINT) | EVENT_BIT(EVENT_OVERDUE),
+        .events = EVENT_BIT(EVENT_FAULT) | EVENT_BIT(EVENT_COMPLAINT) | EVENT_BIT(EVENT_OVERDUE) |
+                  EVENT_BIT(EVENT_HINDERED),
         .report = on_report,
         .notice = on_notice,
         .data = narrator,

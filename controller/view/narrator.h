@@ -15,6 +15,10 @@ typedef struct {
     int64_t pace; /* From one turn in the logbook to the next. */
     bool brisk;   /* Set it if old lines roll away, so that new ones need not come ever slower. */
     uint64_t n_faults, n_complaints;
+
+    /* Of the faults of visitors, in the present spell. */
+    Alarm *spell;
+    uint64_t n_lapses;
 } Narrator;
 
 enum { NARRATOR_MOST_COMPLAINTS = 10 }; /* That are told. */

@@ -59,6 +59,13 @@ static void add_row(GPtrArray *cells, const Instance *instance, const Totals *to
     phrase_duration(add_cell(cells, ""), totals->waited);
 
     GString *end = add_cell(cells, "");
+    if (instance->visitors)
+        phrase_count(end, instance->n_visits, "connection");
+    if (instance->n_lapses) {
+        g_string_append(end, ", ");
+        phrase_number(end, instance->n_lapses);
+        g_string_append(end, " ended badly");
+    }
     if (totals->restarts)
         phrase_count(end, totals->restarts, "restart");
     append_share(end, totals->failed, totals->copies, "failed");
@@ -102,10 +109,11 @@ void summary_clients(GString *out, const Graph *graph)
         add_cell(cells, heads[i]);
     for (unsigned i = 0; i < graph->instances->len; i++) {
         const Instance *instance = graph->instances->pdata[i];
-        if (instance->seats->len == 0)
+        if (!instance_has_score(instance))
             continue;
         totals_add(&totals, instance);
-        if (instance->section->count <= MOST_COPIES || totals.copies == instance->section->count) {
+        if (instance->visitors || instance->section->count <= MOST_COPIES ||
+            totals.copies == instance->section->count) {
             add_row(cells, instance, &totals);
             totals = (Totals){0};
         }

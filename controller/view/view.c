@@ -156,6 +156,8 @@ static void print_seed(const View *view)
 
 static void begin(View *view)
 {
+    if (view->graph->system->has_sockets)
+        screen_print(view->screen, "ready");
     if (view->graph->options.scheduler == SCHEDULER_SEEDED)
         print_seed(view);
     for (unsigned i = 0; i < view->graph->junctions->len; i++)
@@ -169,6 +171,7 @@ static void on_notice(void *data, const Notice *notice)
 {
     View *view = data;
     g_autoptr(GString) words = g_string_new(NULL);
+    int64_t grace = view->graph->system->grace;
 
     if (notice->kind >= NOTICE_FIRST_WARNING)
         return;
@@ -179,8 +182,12 @@ static void on_notice(void *data, const Notice *notice)
     } else if (view->screen->closed) {
         screen_error(view->screen, "truce", "standard output is closed, so the run stops");
     } else if (!run_is_faulty(view->run)) {
-        g_string_printf(words, "Stopping: open sections have %d s to finish.",
-                        RUN_GRACE / G_USEC_PER_SEC);
+        g_string_append(words, "Stopping: open sections have ");
+        if (grace % G_USEC_PER_SEC)
+            phrase_duration(words, grace);
+        else
+            g_string_append_printf(words, "%" PRId64 " s", grace / G_USEC_PER_SEC);
+        g_string_append(words, " to finish.");
         screen_print(view->screen, words->str);
     }
 }

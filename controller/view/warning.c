@@ -11,6 +11,14 @@ void warning_overdue(GString *out, const Instance *instance, const Event *event)
         g_string_append_printf(out, ", with %s", event->signature->name);
 }
 
+void warning_hindered(GString *out, const Instance *instance, const Event *event)
+{
+    g_string_append_printf(out,
+                           instance->serves ? "cannot reach %s at %s: %s; trying until it is there"
+                                            : "cannot accept %s at %s: %s; newcomers have to wait",
+                           instance->name, instance->section->address_text, event->text);
+}
+
 static void append_stall(GString *out, const Stall *stall)
 {
     const Report *report = &stall->report;
@@ -76,6 +84,15 @@ void warning_notice(GString *out, const Notice *notice)
     case NOTICE_MORE_STALLED:
         g_string_append(out, "the same goes for ");
         phrase_count(out, notice->count, "other client");
+        break;
+    case NOTICE_SERVER_LOST:
+        g_string_append_printf(out, "lost the connection to %s, so its clients are cut off",
+                               notice->instance->name);
+        break;
+    case NOTICE_SILENT:
+        g_string_append_printf(out, "%s is cut off: it kept others waiting, and said nothing for ",
+                               notice->instance->name);
+        phrase_duration(out, notice->microseconds);
         break;
     default:
         g_assert_not_reached();

@@ -7,4 +7,7 @@
 void warning_overdue(GString *out, const Instance *instance, const Event *event);
 
 /* For a notice that is a warning. */
+/* For EVENT_HINDERED. */
+void warning_hindered(GString *out, const Instance *instance, const Event *event);
+
 void warning_notice(GString *out, const Notice *notice);

@@ -1,28 +1,17 @@
 #include "runtime/core/component.h"
 
+#include "runtime/core/census.h"
 #include "runtime/core/crew.h"
 #include "runtime/core/link.h"
 #include "runtime/core/random.h"
 #include "runtime/core/timer.h"
 
-/* Components last as long as the runtime, so they are cut from blocks, at no cost for each. */
-enum { BLOCK_LENGTH = 64 };
-
-Component *component_at(const Runtime *runtime, unsigned position)
-{
-    Component *block = runtime->blocks->pdata[position / BLOCK_LENGTH];
-
-    return &block[position % BLOCK_LENGTH];
-}
-
 static Component *component_new(Runtime *runtime, const truce_component_type *type,
                                 Identity identity)
 {
     g_assert(type->version == TRUCE_VERSION);
-    if (runtime->n_components % BLOCK_LENGTH == 0)
-        g_ptr_array_add(runtime->blocks, g_new(Component, BLOCK_LENGTH));
 
-    Component *component = component_at(runtime, runtime->n_components++);
+    Component *component = census_add(runtime);
     *component = (Component){
         .worker = &runtime->home,
         .type = type,
@@ -96,7 +85,8 @@ static void tell(const Event *event)
     Component *component = event->component;
     Runtime *runtime = component->runtime;
 
-    runtime->faulty |= event->kind == EVENT_FAULT || event->kind == EVENT_COMPLAINT;
+    runtime->faulty |=
+        (event->kind == EVENT_FAULT || event->kind == EVENT_COMPLAINT) && !component->is_stranger;
     if (event->outcome != OUTCOME_RUNNING && component->told_outcome == OUTCOME_RUNNING) {
         component->told_outcome = (uint8_t)event->outcome;
         runtime->n_running--;
@@ -257,9 +247,11 @@ static void destroy(Component *component)
 void component_free_all(Runtime *runtime)
 {
     for (unsigned i = 0; i < runtime->n_components; i++)
-        silence(component_at(runtime, i));
+        if (census_at(runtime, i)->type)
+            silence(census_at(runtime, i));
     for (unsigned i = 0; i < runtime->n_components; i++)
-        destroy(component_at(runtime, i));
+        if (census_at(runtime, i)->type)
+            destroy(census_at(runtime, i));
 }
 
 /* Questions */

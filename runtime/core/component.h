@@ -36,7 +36,10 @@ struct truce_component {
     uint8_t outcome;
     uint8_t turns_left; /* In a crowd, until it makes way for others. */
 
-    uint8_t told_outcome; /* The home thread's: as far as the sinks have heard. */
+    /* The home thread's. */
+    uint8_t told_outcome; /* As far as the sinks have heard. */
+    bool is_stranger;     /* Its faults are not the run's. */
+    unsigned n_links;     /* Of which either end is still there. */
 
     /* Under the crew's lock. */
     uint8_t address; /* The number of the worker that it is with, or on its way to. */
@@ -73,9 +76,6 @@ typedef struct {
 Component *component_spawn_transport(Runtime *runtime, const Transport *transport,
                                      Identity identity, void *state);
 void component_hold(Component *component, bool held);
-
-/* In the order of their spawning. */
-Component *component_at(const Runtime *runtime, unsigned position);
 
 /* Fills in the component and the time. Away from home, it sends a copy there. */
 void component_emit(Component *component, Event event);

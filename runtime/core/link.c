@@ -60,6 +60,7 @@ truce_link *runtime_connect(Endpoint client, Endpoint server, const truce_protoc
             .provides = i == 1,
         };
         enlist(&ends[i]);
+        ends[i].owner->n_links++;
         post_notice(home, &ends[i], LETTER_OPENED);
     }
     for (unsigned i = 0; i < 2; i++) {
@@ -258,6 +259,8 @@ static void release(truce_link *link)
     link->place = NULL;
     if (!link_peer(link)->place) {
         link->owner->runtime->home.pool.n_links--;
+        link->owner->n_links--;
+        link_peer(link)->owner->n_links--;
         g_free(link_pair(link));
     }
 }

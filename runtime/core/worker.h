@@ -65,7 +65,9 @@ struct Runtime {
     unsigned n_components, n_running;
     unsigned n_transports; /* Among those running. */
     uint64_t random;
-    GPtrArray *blocks; /* Of components. */
+    GPtrArray *blocks;   /* Of components. */
+    GPtrArray *released; /* Components that are still to be destroyed. */
+    Component *vacant;   /* Their places afterwards, linked through `next_ready`. */
     GPtrArray *alarms;
     Scheduler *scheduler;
     Loop *loop; /* NULL until it is needed. */

@@ -11,6 +11,7 @@
  *
  * The home thread is a worker like the others, but also has the descriptors and the callbacks.
  */
+#include "runtime/core/census.h"
 #include "runtime/core/crew.h"
 #include "runtime/sched/batch.h"
 #include "runtime/sched/loop.h"
@@ -271,7 +272,7 @@ static void gather(Runtime *runtime)
         runtime->helpers[i].ready = NULL;
     }
     for (unsigned i = 0; i < runtime->n_components; i++) {
-        Component *component = component_at(runtime, i);
+        Component *component = census_at(runtime, i);
 
         if (component->address)
             crew_hand_over(component_worker(component), component, 0);

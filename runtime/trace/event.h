@@ -24,7 +24,8 @@ typedef enum {
     FAULT_LINE_TOO_LONG,   /* number: the limit in bytes. */
 
     /* A program's conduct. */
-    FAULT_NOT_READING, /* number: the bytes that it left untaken; microseconds: for how long. */
+    FAULT_NOT_READING, /* number: the bytes that it left untaken; microseconds: for how long,
+                          or 0 if it was cut off for the bytes alone. */
     FAULT_LINGERED,    /* microseconds: how long it ran on after its input or output was closed. */
     FAULT_EXIT,        /* number: its exit status, which is not 0. */
     FAULT_SIGNAL,      /* number: the signal that ended it, which Truce did not send. */
@@ -63,6 +64,11 @@ typedef enum {
     /* A handler is still running after `microseconds`. text: its name in the component's table;
      * signature, if that is "message". Once for each such call. It is no fault. */
     EVENT_OVERDUE,
+
+    /* Of sockets. */
+    EVENT_HINDERED, /* text: why it cannot connect, or accept, for now. It goes on trying. */
+    EVENT_REACHED,  /* It has connected to its server. */
+    EVENT_SPENT,    /* The client will send no more, but may still be reading. */
     N_EVENT_KINDS,
 } EventKind;
 

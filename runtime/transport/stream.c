@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "runtime/sched/loop.h"
@@ -44,12 +45,23 @@ static void way_watch(Way *way, bool watched)
         event_del(way->event);
 }
 
-static void way_close(Way *way)
+static bool is_socket(const Stream *stream)
 {
+    return stream->spec.from_peer == stream->spec.to_peer;
+}
+
+/* A socket is closed with the second of its ways. */
+static void way_close(Stream *stream, Way *way)
+{
+    const Way *other = way == &stream->in ? &stream->out : &stream->in;
+
     if (way->fd < 0)
         return;
     way_watch(way, false);
-    close(way->fd);
+    if (way->fd != other->fd)
+        close(way->fd);
+    else if (way == &stream->out)
+        shutdown(way->fd, SHUT_WR);
     way->fd = -1;
 }
 
@@ -81,7 +93,7 @@ static void hand_over(Stream *stream, Span input)
             stream->spec.handlers->line(stream->spec.data, line);
         } else {
             stream->deaf = true;
-            way_close(&stream->in);
+            way_close(stream, &stream->in);
             stream->spec.handlers->too_long(stream->spec.data, line);
         }
     }
@@ -109,7 +121,7 @@ static void on_readable(G_GNUC_UNUSED evutil_socket_t fd, G_GNUC_UNUSED short wh
     clock_tick(stream->clock);
     ssize_t count = read_some(stream);
     if (!count || (count < 0 && errno != EAGAIN)) {
-        way_close(&stream->in);
+        way_close(stream, &stream->in);
         stream->spec.handlers->ended(stream->spec.data);
     }
 }
@@ -147,7 +159,9 @@ static bool write_some(Stream *stream)
 {
     if (!backlog(stream))
         return false;
-    ssize_t count = write(stream->out.fd, stream->output->str + stream->taken, backlog(stream));
+    const char *bytes = stream->output->str + stream->taken;
+    ssize_t count = is_socket(stream) ? send(stream->out.fd, bytes, backlog(stream), MSG_NOSIGNAL)
+                                      : write(stream->out.fd, bytes, backlog(stream));
     if (count >= 0) {
         stream->taken += (size_t)count;
     } else if (errno != EAGAIN) {
@@ -188,7 +202,7 @@ static bool flush(Stream *stream)
     bool finished = stream->finishing && !backlog(stream);
 
     if (finished)
-        way_close(&stream->out);
+        way_close(stream, &stream->out);
     way_watch(&stream->out, backlog(stream) > 0);
     watch_input(stream);
     time_peer(stream, progressed);
@@ -269,8 +283,8 @@ void stream_pace(Stream *stream, Pace pace)
 void stream_close(Stream *stream)
 {
     stream->deaf = stream->finishing = true;
-    way_close(&stream->in);
-    way_close(&stream->out);
+    way_close(stream, &stream->in);
+    way_close(stream, &stream->out);
     alarm_cancel(&stream->stall);
     stream->taken = stream->output->len;
     forget_taken(stream);

@@ -1,4 +1,4 @@
-/* Lines to and from a peer outside the process, over two descriptors that never block.
+/* Lines to and from a peer outside the process, over two pipes or one socket, never blocking.
  *
  * What the peer has not yet taken is its backlog. With a backlog of STREAM_BEHIND bytes, a peer
  * that causes its own input is no longer read. With STREAM_FULL, the stream asks to be given no
@@ -24,7 +24,7 @@ typedef struct {
 } StreamHandlers;
 
 typedef struct {
-    int from_peer, to_peer; /* The stream takes them. */
+    int from_peer, to_peer; /* The stream takes them. They are the same for a socket. */
     bool causes_input;      /* All that the peer is sent, or most, answers what it has sent. */
     int64_t stall;          /* Microseconds. */
     size_t ration;          /* Bytes; see stream_pace(). */

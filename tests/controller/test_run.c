@@ -150,7 +150,7 @@ static void stopping_leaves_no_section_open(void **state)
     summary_counters(counters, board, &snapshot);
     assert_contains(counters->str, "locks 0,");
     assert_false(run_is_faulty(fixture->run));
-    assert_true(runtime_now(graph->runtime) < RUN_GRACE);
+    assert_true(runtime_now(graph->runtime) < graph->system->grace);
 }
 
 static void a_chain_winds_down_from_its_front(void **state)
