@@ -71,6 +71,7 @@ install_subdir('examples',
   exclude_files: [ # What trying an example in place leaves behind.
     'plugin/host', 'plugin/packer.h', 'plugin/packer.so', 'plugin/store.h', 'plugin/store.so',
   ],
+  exclude_directories: 'inventory/__pycache__',
 )
 
 subdir('docs')

@@ -3,7 +3,10 @@
 #include "controller/system/junction.h"
 #include "runtime/transport/listener.h"
 
-enum { LOOKS = 4 }; /* In the time for which a holder may be silent. */
+enum {
+    LOOKS = 4, /* In the time for which a holder may be silent. */
+    LEAST_INTERVAL = 1000,
+};
 
 /* For one section that listens. */
 typedef struct {
@@ -128,7 +131,7 @@ static void on_round(void *data)
         }
         visitor->obstructs = false;
     }
-    alarm_set(desk->round, limit / LOOKS);
+    alarm_set(desk->round, MAX(limit / LOOKS, LEAST_INTERVAL));
 }
 
 /* The whole */

@@ -61,6 +61,45 @@ static void closing_delivers_what_was_sent_and_drops_what_comes_back(void **stat
     assert_string_equal(pair.client->log->str, "opened closed ");
 }
 
+static void *note_birth(G_GNUC_UNUSED truce_component *self, const truce_setting *settings)
+{
+    Bench *bench = (Bench *)settings->text;
+
+    g_string_append(bench->log, "born ");
+    return bench;
+}
+
+static void note_death(void *bench)
+{
+    g_string_append(((Bench *)bench)->log, "destroyed ");
+}
+
+static void a_released_component_goes_after_its_links_and_makes_room(void **state)
+{
+    static const truce_component_type mayfly = {TRUCE_VERSION, "mayfly", .create = note_birth,
+                                                .destroy = note_death};
+    Bench *bench = *state;
+    const truce_setting setting = {.text = (const char *)bench};
+    Probe *server = probe_spawn(bench->runtime, "server");
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+
+    for (unsigned life = 0; life < 100; life++) {
+        truce_component *client =
+            runtime_spawn(bench->runtime, &mayfly, &setting, (Identity){"mayfly"});
+
+        g_hash_table_add(places, client);
+        send_number(
+            runtime_connect((Endpoint){client}, (Endpoint){server->self}, sample_protocol()), PING,
+            life);
+        runtime_kill(client);
+        runtime_release(client);
+        runtime_run(bench->runtime);
+    }
+    assert_int_equal(server->n_messages, 100);
+    assert_in_range(g_hash_table_size(places), 1, 2);
+    assert_contains(bench->log->str, "destroyed ");
+}
+
 static void both_ends_may_close_at_once(void **state)
 {
     Bench *bench = *state;
@@ -279,6 +318,7 @@ int main(void)
         on_all(a_send_copies_its_arguments),
         on_all(closing_delivers_what_was_sent_and_drops_what_comes_back),
         on_all(both_ends_may_close_at_once),
+        on_all(a_released_component_goes_after_its_links_and_makes_room),
         on_all(a_link_knows_its_port_and_a_number_never_used_before),
         on_all(the_run_finishes_when_all_have_ended),
         on_all(a_type_may_have_no_handlers),
