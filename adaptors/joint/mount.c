@@ -1,4 +1,4 @@
-#include "adaptors/joint/mount.h"
+#include "adaptors/joint/guest.h"
 
 enum { PORT_CLIENTS, PORT_SERVER };
 
@@ -7,48 +7,6 @@ enum { TIDYING_TIMER, DRAINING_TIMER, FIRST_LINK_TIMER };
 
 /* Microseconds between looks at a draining client, since a debt may end with no answer. */
 enum { DRAINING_INTERVAL = 100 * 1000 };
-
-/* One side of a client's link. It closes twice, in either order: for the runtime, and for the
- * joint. */
-typedef struct {
-    truce_link *end; /* NULL once the runtime has closed it. */
-    bool heeded;     /* The joint takes input from it. */
-    bool joint_closed;
-} Door;
-
-typedef struct {
-    MountClient client;
-    Mount *mount;
-    unsigned position; /* Among its guests. */
-    bool draining;
-    Door doors[2]; /* By Side. */
-    int link;      /* REPORT_NOBODY while the joint does not know it. */
-    int64_t asked_at;
-} Guest;
-
-struct Mount {
-    JointHost host;
-    Joint *joint;
-    Runtime *runtime;
-    truce_component *self;
-    Endpoint server;
-    const truce_protocol *protocol;
-    MountObserver observer;
-
-    GPtrArray *guests;
-    GPtrArray *seats;   /* By the joint's number; NULL where that is free. */
-    GArray *free_seats; /* Of int. */
-    GQueue arriving;    /* Those whose side has yet to open, in the order in which it will. */
-    GQueue draining, to_tidy;
-    unsigned n_present;
-    bool winding_down, released;
-    uint64_t fresh;
-};
-
-static Guest *guest_on(const Mount *mount, int link)
-{
-    return link >= 0 && (unsigned)link < mount->seats->len ? mount->seats->pdata[link] : NULL;
-}
 
 static unsigned timer_number(int link, TimerKind timer)
 {
@@ -437,32 +395,6 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
     return &guest->client;
 }
 
-static void release_if_unused(Mount *mount)
-{
-    if (mount->released && !mount->guests->len)
-        runtime_release(mount->self);
-}
-
-void mount_release_client(const MountClient *client)
-{
-    const Guest *guest = (const Guest *)client;
-    Mount *mount = guest->mount;
-    Guest *last = mount->guests->pdata[mount->guests->len - 1];
-
-    g_assert(client->gone);
-    g_queue_remove(&mount->draining, guest);
-    g_queue_remove_all(&mount->to_tidy, guest);
-    last->position = guest->position;
-    g_ptr_array_remove_index_fast(mount->guests, guest->position);
-    release_if_unused(mount);
-}
-
-void mount_release(Mount *mount)
-{
-    mount->released = true;
-    release_if_unused(mount);
-}
-
 void mount_set_server(Mount *mount, Endpoint server)
 {
     mount->server = server;
@@ -496,49 +428,4 @@ truce_component *mount_component(const Mount *mount)
 const Joint *mount_joint(const Mount *mount)
 {
     return mount->joint;
-}
-
-unsigned mount_n_clients(const Mount *mount)
-{
-    return mount->guests->len;
-}
-
-const MountClient *mount_client(const Mount *mount, unsigned position)
-{
-    return mount->guests->pdata[position];
-}
-
-const MountClient *mount_client_on(const Mount *mount, int link)
-{
-    const Guest *guest = guest_on(mount, link);
-
-    return guest ? &guest->client : NULL;
-}
-
-int64_t mount_waiting_since(const MountClient *client)
-{
-    const Guest *guest = (const Guest *)client;
-
-    return guest->doors[SIDE_CLIENT].heeded ? guest->asked_at : MOUNT_NOT_WAITING;
-}
-
-bool mount_owes(const MountClient *client, Report *report)
-{
-    const Guest *guest = (const Guest *)client;
-    const Mount *mount = guest->mount;
-
-    if (!guest->doors[SIDE_CLIENT].heeded || component_outcome(mount->self) != OUTCOME_RUNNING)
-        return false;
-    mount->joint->ops->describe_wait(mount->joint, guest->link, report);
-    return report->kind == REPORT_WAITS;
-}
-
-bool mount_describe_wait(const MountClient *client, Report *report)
-{
-    return mount_waiting_since(client) != MOUNT_NOT_WAITING && mount_owes(client, report);
-}
-
-bool mount_is_empty(const Mount *mount)
-{
-    return !mount->n_present;
 }

@@ -41,6 +41,8 @@ static bool act(Player *player, const char *word)
         truce_fail(player->self, "as \033[1mwritten");
     else if (g_str_equal(parts[0], "nap"))
         truce_set_timer(player->self, 0, number_in(parts[1]) * G_USEC_PER_SEC);
+    else if (g_str_equal(word, "doze"))
+        truce_set_timer(player->self, 0, 2000);
     else if (g_ascii_isupper(*word))
         say(player, parts);
     while (g_str_equal(word, "spin") && !(player->stage && player->stage->released))

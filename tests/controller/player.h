@@ -4,6 +4,7 @@
  *     @1          use the port at that position from now on
  *     point       reach a checkpoint
  *     nap:5       wait for that many seconds
+ *     doze        wait for 2 ms
  *     fail, hang  fail, or do nothing more; at the end of the script it finishes
  *     stop        ask the system to stop
  *     spin        stay in the handler until the host's `released` is set

@@ -18,7 +18,7 @@ SLACK = 1024  # KiB. A leak of 64 bytes a connection would pass it within 20,000
 
 
 def visit(dice, books):
-    """One transfer, as messages that are each answered. Some end in an abort, and some in nothing."""
+    """One transfer, message by message. Some end in an abort, and some in a hang-up."""
     source, target = sorted(dice.sample(KEYS, 2))
     for key in (source, target):
         if (yield "Lock", {"key": key, "ms": 60000}) != "Granted":

@@ -1,7 +1,10 @@
 /* Restarts, on virtual time. */
 #include "tests/controller/host.h"
 
+#include <malloc.h>
+
 #define ON_FAILURE "restart = on-failure\n"
+#define BRISKLY "restart = always\nrestart_delay = 1ms\nrestart_reset = 1ms\n"
 #define CONNECTION(clients) "[connection middle]\nserver = board\nclients = " clients "\n"
 
 /* A server between the joint `fore` and the board. */
@@ -154,6 +157,47 @@ static void a_policy_changes_nothing_when_all_goes_well(void **state)
     assert_true(host_summary(host, 0).restarts == 0 && host_summary(host, 1).restarts == 0);
 }
 
+/* The heap in use when `p` has stopped the run in its life of that number. */
+static size_t heap_after(const char *system, unsigned lives)
+{
+    g_autoptr(GString) text = g_string_new(system);
+    Stage stage = {0};
+    truce_system *run = truce_system_new(&stage);
+
+    g_string_append(text, "script = ");
+    for (unsigned life = 1; life < lives; life++)
+        g_string_append(text, "point doze | ");
+    g_string_append(text, "stop\n");
+    truce_system_add_type(run, &truce_plugin);
+    assert_true(truce_system_load_text(run, "test.ini", text->str));
+    truce_system_run(run);
+    assert_int_equal(stage.lives, lives);
+
+    size_t bytes = mallinfo2().uordblks;
+    truce_system_free(run);
+    return bytes;
+}
+
+/* Every life of the relay is short too, so the joint in front of it is renewed again and again. */
+static void past_lives_take_no_memory(G_GNUC_UNUSED void **state)
+{
+    enum { FEW = 20, MANY = 220, SLACK = 300 }; /* Bytes a life, which cover its script. */
+    static const char *const systems[] = {
+        BOARD ADAPTOR("p"),
+        BOARD ADAPTOR("relay.back") FORE("adaptor", "p") RELAY("doze fail") BRISKLY,
+    };
+    static const char *const schedulers[] = {"single", "seeded", "threads\nthreads = 2"};
+
+    for (unsigned i = 0; i < G_N_ELEMENTS(systems) * G_N_ELEMENTS(schedulers); i++) {
+        g_autofree char *system =
+            g_strconcat("[system]\nscheduler = ", schedulers[i / 2], "\n", systems[i % 2],
+                        "[component p]\ntype = player\nrequires = " NET BRISKLY, NULL);
+        size_t few = heap_after(system, FEW);
+
+        assert_in_range(heap_after(system, MANY), 0, few + (size_t)(MANY - FEW) * SLACK);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +213,7 @@ int main(void)
         host_test(a_server_that_is_given_up_ends_the_run),
         host_test(a_server_is_not_restarted_for_nobody),
         host_test(a_policy_changes_nothing_when_all_goes_well),
+        cmocka_unit_test(past_lives_take_no_memory),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

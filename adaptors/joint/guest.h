@@ -1,0 +1,46 @@
+/* The inside of a mount, where each client is a guest. */
+#pragma once
+
+#include "adaptors/joint/mount.h"
+
+/* One side of a client's link. It closes twice, in either order: for the runtime, and for the
+ * joint. */
+typedef struct {
+    truce_link *end; /* NULL once the runtime has closed it. */
+    bool heeded;     /* The joint takes input from it. */
+    bool joint_closed;
+} Door;
+
+typedef struct {
+    MountClient client;
+    Mount *mount;
+    unsigned position; /* Among its guests. */
+    bool draining;
+    Door doors[2]; /* By Side. */
+    int link;      /* REPORT_NOBODY while the joint does not know it. */
+    int64_t asked_at;
+} Guest;
+
+struct Mount {
+    JointHost host;
+    Joint *joint;
+    Runtime *runtime;
+    truce_component *self;
+    Endpoint server;
+    const truce_protocol *protocol;
+    MountObserver observer;
+
+    GPtrArray *guests;
+    GPtrArray *seats;   /* By the joint's number; NULL where that is free. */
+    GArray *free_seats; /* Of int. */
+    GQueue arriving;    /* Those whose side has yet to open, in the order in which it will. */
+    GQueue draining, to_tidy;
+    unsigned n_present;
+    bool winding_down, released;
+    uint64_t fresh;
+};
+
+static inline Guest *guest_on(const Mount *mount, int link)
+{
+    return link >= 0 && (unsigned)link < mount->seats->len ? mount->seats->pdata[link] : NULL;
+}
