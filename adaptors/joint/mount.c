@@ -1,48 +1,12 @@
-#include "adaptors/joint/mount.h"
+#include "adaptors/joint/guest.h"
 
 enum { PORT_CLIENTS, PORT_SERVER };
 
-/* The mount's own timer comes first, then N_TIMERS for each link. */
-enum { TIDYING_TIMER, FIRST_LINK_TIMER };
+/* The mount's own timers come first, then N_TIMERS for each link. */
+enum { TIDYING_TIMER, DRAINING_TIMER, FIRST_LINK_TIMER };
 
-/* One side of a client's link. It closes twice, in either order: for the runtime, and for the
- * joint. */
-typedef struct {
-    truce_link *end; /* NULL once the runtime has closed it. */
-    bool heeded;     /* The joint takes input from it. */
-    bool joint_closed;
-} Door;
-
-typedef struct {
-    MountClient client;
-    Door doors[2]; /* By Side. */
-    int link;      /* REPORT_NOBODY while the joint does not know it. */
-    int64_t asked_at;
-    int64_t due[N_TIMERS];
-} Guest;
-
-struct Mount {
-    JointHost host;
-    Joint *joint;
-    Runtime *runtime;
-    truce_component *self;
-    Endpoint server;
-    const truce_protocol *protocol;
-    MountObserver observer;
-
-    GPtrArray *guests;  /* By the runtime's number for the client's side. */
-    GPtrArray *seats;   /* By the joint's number; NULL where that is free. */
-    GArray *free_seats; /* Of int. */
-    GQueue to_tidy;
-    unsigned n_present;
-    bool winding_down;
-    uint64_t fresh;
-};
-
-static Guest *guest_on(const Mount *mount, int link)
-{
-    return link >= 0 && (unsigned)link < mount->seats->len ? mount->seats->pdata[link] : NULL;
-}
+/* Microseconds between looks at a draining client, since a debt may end with no answer. */
+enum { DRAINING_INTERVAL = 100 * 1000 };
 
 static unsigned timer_number(int link, TimerKind timer)
 {
@@ -90,6 +54,19 @@ static void put_off(Mount *mount, Guest *guest)
     truce_set_timer(mount->self, TIDYING_TIMER, 0);
 }
 
+static void note_answer(Mount *mount, Guest *guest)
+{
+    int64_t now = guest->client.stirred_at = truce_now(mount->self);
+
+    if (guest->asked_at != MOUNT_NOT_WAITING) {
+        guest->client.answers++;
+        guest->client.waited += now - guest->asked_at;
+        guest->asked_at = MOUNT_NOT_WAITING;
+    }
+    if (G_UNLIKELY(guest->draining))
+        truce_set_timer(mount->self, DRAINING_TIMER, 0);
+}
+
 /* What the joint asks of its host */
 
 static void host_send(JointHost *host, int link, Side to, const truce_signature *signature,
@@ -98,11 +75,8 @@ static void host_send(JointHost *host, int link, Side to, const truce_signature 
     Mount *mount = (Mount *)host;
     Guest *guest = mount->seats->pdata[link];
 
-    if (to == SIDE_CLIENT && guest->asked_at != MOUNT_NOT_WAITING) {
-        guest->client.answers++;
-        guest->client.waited += truce_now(mount->self) - guest->asked_at;
-        guest->asked_at = MOUNT_NOT_WAITING;
-    }
+    if (to == SIDE_CLIENT && signature->role != TRUCE_EVENT)
+        note_answer(mount, guest);
     if (guest->doors[to].end)
         truce_send(guest->doors[to].end, signature, args);
 }
@@ -227,6 +201,21 @@ static void tidy(Mount *mount, Guest *guest)
         see_off(mount, guest);
 }
 
+static void drain(Mount *mount)
+{
+    for (unsigned n = mount->draining.length; n > 0; n--) {
+        Guest *guest = g_queue_pop_head(&mount->draining);
+
+        guest->draining = mount_owes(&guest->client, &(Report){0});
+        if (guest->draining)
+            g_queue_push_tail(&mount->draining, guest);
+        else
+            put_off(mount, guest);
+    }
+    if (mount->draining.length)
+        truce_set_timer(mount->self, DRAINING_TIMER, DRAINING_INTERVAL);
+}
+
 /* The component */
 
 static Side side_of(const truce_link *end)
@@ -252,7 +241,7 @@ static void on_opened(void *state, truce_link *end)
 
     if (side_of(end) == SIDE_SERVER)
         return;
-    Guest *guest = mount->guests->pdata[truce_link_number(end)];
+    Guest *guest = g_queue_pop_head(&mount->arriving);
     truce_link_set_data(end, guest);
     guest->doors[SIDE_CLIENT].end = end;
     guest->doors[SIDE_CLIENT].heeded = guest->doors[SIDE_SERVER].heeded = true;
@@ -268,7 +257,7 @@ static void on_message(void *state, truce_link *end, const truce_signature *sign
     Side from = side_of(end);
 
     if (from == SIDE_CLIENT)
-        guest->asked_at = truce_now(mount->self);
+        guest->asked_at = guest->client.stirred_at = truce_now(mount->self);
     mount->joint->ops->message(mount->joint, guest->link, from, signature, args);
 }
 
@@ -277,6 +266,7 @@ static void on_checkpoint(void *state, truce_link *end, double reward)
     Mount *mount = state;
     Guest *guest = truce_link_data(end);
 
+    guest->client.stirred_at = truce_now(mount->self);
     guest->client.checkpoints++;
     guest->client.reward += reward;
     mount->joint->ops->checkpoint(mount->joint, guest->link, reward);
@@ -299,6 +289,10 @@ static void on_timer(void *state, unsigned number)
 {
     Mount *mount = state;
 
+    if (number == DRAINING_TIMER) {
+        drain(mount);
+        return;
+    }
     if (number == TIDYING_TIMER) {
         while (mount->to_tidy.length && component_outcome(mount->self) == OUTCOME_RUNNING)
             tidy(mount, g_queue_pop_head(&mount->to_tidy));
@@ -325,6 +319,8 @@ static void on_destroy(void *state)
     Mount *mount = state;
 
     joint_free(mount->joint);
+    g_queue_clear(&mount->arriving);
+    g_queue_clear(&mount->draining);
     g_queue_clear(&mount->to_tidy);
     g_array_unref(mount->free_seats);
     g_ptr_array_unref(mount->seats);
@@ -380,7 +376,12 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
     bool too_late = component_outcome(mount->self) != OUTCOME_RUNNING;
 
     *guest = (Guest){
-        .client = {.component = client.component, .kind = kind, .gone = too_late},
+        .client = {.component = client.component,
+                   .kind = kind,
+                   .stirred_at = truce_now(mount->self),
+                   .gone = too_late},
+        .mount = mount,
+        .position = mount->guests->len,
         .link = REPORT_NOBODY,
         .asked_at = MOUNT_NOT_WAITING,
     };
@@ -390,6 +391,7 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
                                           mount->protocol ? mount->protocol : protocol);
         truce_link_set_data(end, guest);
         guest->doors[SIDE_SERVER].end = end;
+        g_queue_push_tail(&mount->arriving, guest);
         mount->n_present++;
     }
     runtime_connect(client, (Endpoint){mount->self, PORT_CLIENTS},
@@ -412,6 +414,16 @@ void mount_cut_off(Mount *mount, const MountClient *client)
     put_off(mount, (Guest *)client);
 }
 
+/* The timer comes after all that the client has sent. */
+void mount_drain(const MountClient *client)
+{
+    Guest *guest = (Guest *)client;
+
+    guest->draining = true;
+    g_queue_push_tail(&guest->mount->draining, guest);
+    truce_set_timer(guest->mount->self, DRAINING_TIMER, 0);
+}
+
 truce_component *mount_component(const Mount *mount)
 {
     return mount->self;
@@ -420,42 +432,4 @@ truce_component *mount_component(const Mount *mount)
 const Joint *mount_joint(const Mount *mount)
 {
     return mount->joint;
-}
-
-unsigned mount_n_clients(const Mount *mount)
-{
-    return mount->guests->len;
-}
-
-const MountClient *mount_client(const Mount *mount, unsigned position)
-{
-    return mount->guests->pdata[position];
-}
-
-const MountClient *mount_client_on(const Mount *mount, int link)
-{
-    const Guest *guest = guest_on(mount, link);
-
-    return guest ? &guest->client : NULL;
-}
-
-int64_t mount_waiting_since(const MountClient *client)
-{
-    const Guest *guest = (const Guest *)client;
-
-    return guest->doors[SIDE_CLIENT].heeded ? guest->asked_at : MOUNT_NOT_WAITING;
-}
-
-bool mount_describe_wait(Mount *mount, const MountClient *client, Report *report)
-{
-    if (mount_waiting_since(client) == MOUNT_NOT_WAITING ||
-        component_outcome(mount->self) != OUTCOME_RUNNING)
-        return false;
-    mount->joint->ops->describe_wait(mount->joint, ((const Guest *)client)->link, report);
-    return report->kind == REPORT_WAITS;
-}
-
-bool mount_is_empty(const Mount *mount)
-{
-    return !mount->n_present;
 }

@@ -3,6 +3,7 @@
 #include "runtime/core/crew.h"
 #include "runtime/core/pressure.h"
 #include "runtime/value/signature.h"
+#include "runtime/value/verbatim.h"
 
 static const truce_field untyped_fields[] = {{"name", &type_string}, {"args", &type_string}};
 
@@ -59,6 +60,7 @@ truce_link *runtime_connect(Endpoint client, Endpoint server, const truce_protoc
             .provides = i == 1,
         };
         enlist(&ends[i]);
+        ends[i].owner->n_links++;
         post_notice(home, &ends[i], LETTER_OPENED);
     }
     for (unsigned i = 0; i < 2; i++) {
@@ -135,6 +137,11 @@ static G_NO_INLINE bool refuse(truce_link *link, FaultKind kind, const truce_sig
     return false;
 }
 
+static inline bool fits_type(const truce_type *type, truce_value value)
+{
+    return type_admits(type, value) && (!type->is_json || verbatim_is_valid(value));
+}
+
 /* Receivers index tables by what they are sent, so no sender is trusted, however it is built. */
 static inline bool admit(truce_link *link, const truce_signature *signature,
                          const truce_value *args)
@@ -144,7 +151,7 @@ static inline bool admit(truce_link *link, const truce_signature *signature,
     if (G_UNLIKELY(link->protocol && signature_from_client(signature) == link->provides))
         return refuse(link, FAULT_WRONG_DIRECTION, signature, NULL);
     for (unsigned i = 0; i < signature->n_fields; i++)
-        if (G_UNLIKELY(!type_admits(signature->fields[i].type, args[i])))
+        if (G_UNLIKELY(!fits_type(signature->fields[i].type, args[i])))
             return refuse(link, FAULT_BAD_VALUE, signature, &signature->fields[i]);
     return true;
 }
@@ -252,6 +259,8 @@ static void release(truce_link *link)
     link->place = NULL;
     if (!link_peer(link)->place) {
         link->owner->runtime->home.pool.n_links--;
+        link->owner->n_links--;
+        link_peer(link)->owner->n_links--;
         g_free(link_pair(link));
     }
 }
