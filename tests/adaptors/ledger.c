@@ -3,7 +3,7 @@
 typedef struct {
     int owner, cell;
     enum { PENDING, STANDS, UNDONE } fate;
-    bool carried_out, seen_by_others;
+    bool carried_out, rolled_back, seen_by_others;
 } Write;
 
 /* Write number n has the value n + 1; every cell starts at 0. */
@@ -49,6 +49,22 @@ void ledger_settle(Ledger *ledger, int owner, bool undone)
     }
 }
 
+void ledger_roll_back(Ledger *ledger, int owner, unsigned first)
+{
+    for (unsigned i = first; i < ledger->order->len; i++) {
+        Write *write = write_of(ledger, g_array_index(ledger->order, int64_t, i));
+        write->rolled_back |= write->owner == owner;
+    }
+}
+
+bool ledger_has_lost_write(const Ledger *ledger)
+{
+    for (int64_t value = 1; value <= ledger->writes->len; value++)
+        if (write_of(ledger, value)->rolled_back && write_of(ledger, value)->fate == STANDS)
+            return true;
+    return false;
+}
+
 const char *ledger_read(Ledger *ledger, int reader, int cell, int64_t value)
 {
     if (!value)
@@ -68,9 +84,10 @@ const char *ledger_audit(const Ledger *ledger, const int64_t cells[LEDGER_CELLS]
     for (unsigned i = 0; i < ledger->order->len; i++) {
         int64_t value = g_array_index(ledger->order, int64_t, i);
         const Write *write = write_of(ledger, value);
-        if (write->fate == UNDONE && write->seen_by_others)
+        bool is_gone = write->fate == UNDONE || write->rolled_back;
+        if (is_gone && write->seen_by_others)
             return "another saw a write that was then undone";
-        if (write->fate != UNDONE)
+        if (!is_gone)
             expected[write->cell] = value;
     }
     for (int cell = 0; cell < LEDGER_CELLS; cell++)

@@ -20,6 +20,12 @@ int64_t ledger_new_write(Ledger *ledger, int owner, int cell);
 void ledger_carried_out(Ledger *ledger, int64_t value);
 void ledger_settle(Ledger *ledger, int owner, bool undone);
 
+/* The server has cancelled the owner's writes, from that place in `order` on, unasked. */
+void ledger_roll_back(Ledger *ledger, int owner, unsigned first);
+
+/* Whether that has hit a write which its owner believes to stand. */
+bool ledger_has_lost_write(const Ledger *ledger);
+
 /* Each returns what is wrong, or NULL. */
 const char *ledger_read(Ledger *ledger, int reader, int cell, int64_t value);
 const char *ledger_audit(const Ledger *ledger, const int64_t cells[LEDGER_CELLS]);

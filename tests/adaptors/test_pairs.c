@@ -112,6 +112,40 @@ static void test_mixed_company_keeps_the_promises(void **state G_GNUC_UNUSED)
     assert_int_equal(failures, 0);
 }
 
+static void test_actions_on_two_resources_keep_the_promises(void **state G_GNUC_UNUSED)
+{
+    static const char *const nets[] = {"spread_alone", "spread_locked", "spreading", NULL};
+    g_autoptr(GString) story = g_string_new(NULL);
+    unsigned failures = 0;
+
+    for (guint32 seed = 1; seed <= 90 * count_seeds(); seed++)
+        failures +=
+            !run(seed, nets[seed / 3 % 3], nets,
+                 (Cast){(unsigned[]){0, 1, 2, seed % 3, seed / 9 % 3}, 5, 40}, false, story);
+    assert_int_equal(failures, 0);
+}
+
+/* A write under a hold that has since expired cannot be taken back, so there nobody undoes. */
+static void test_lost_holds_and_rollbacks_are_told_or_close_the_link(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GString) story = g_string_new(NULL);
+    unsigned failures = 0;
+    guint32 seed = 0;
+
+    for (unsigned round = 0; round < 5 * count_seeds(); round++) {
+        for (const char *const *client = protocols; *client; client++) {
+            g_autoptr(Net) net = fixture_load(*client, NULL);
+            Cast cast = {(unsigned[]){0, 1, 0, 1}, 4, 40};
+            failures += !run(++seed, "fickle", (const char *[]){*client, "fickle", NULL}, cast,
+                             false, story);
+            if (!world_can_undo(net))
+                failures += !run(++seed, "expiring", (const char *[]){*client, "expiring", NULL},
+                                 cast, false, story);
+        }
+    }
+    assert_int_equal(failures, 0);
+}
+
 /* Where several locks go at once, which goes first is of no account, and may differ. So the two
  * runs are compared only up to the first such release. */
 static bool stories_agree(const GString *a, const GString *b)
@@ -156,6 +190,8 @@ int main(void)
         cmocka_unit_test(test_every_protocol_passes_the_checks),
         cmocka_unit_test(test_every_pair_keeps_the_promises),
         cmocka_unit_test(test_mixed_company_keeps_the_promises),
+        cmocka_unit_test(test_actions_on_two_resources_keep_the_promises),
+        cmocka_unit_test(test_lost_holds_and_rollbacks_are_told_or_close_the_link),
         cmocka_unit_test(test_reflexes_do_what_reasoning_does),
     };
 

@@ -10,9 +10,16 @@ int world_roll(World *world, int n)
     return g_rand_int_range(world->fixture->random, 0, n);
 }
 
-int world_cell(const Parcel *action)
+int world_cell(const Parcel *action, unsigned resource)
 {
-    return (int)(action->args[1].integer * LEDGER_SIZE + action->args[0].integer);
+    const uint8_t *fields = action->message->accesses[resource].fields;
+
+    return (int)(action->args[fields[1]].integer * LEDGER_SIZE + action->args[fields[0]].integer);
+}
+
+int64_t world_value(const Parcel *action, unsigned resource)
+{
+    return action->args[action->message->accesses[resource].fields[1] + 1].integer;
 }
 
 Claim world_claim(int cell, Mode mode)
@@ -32,7 +39,25 @@ static void narrate(World *world, int link, Side side, const char *verb, const P
     message_print(world->story, parcel->message->signature, parcel->args);
 }
 
-void world_say(World *world, int link, Side side, Move move, const truce_value *value)
+static bool carry(World *world, int link, Side from)
+{
+    g_autofree Parcel *parcel = g_queue_pop_head(&party_of(world, link, from)->outgoing);
+    Client *client = &world->clients[link];
+
+    if (parcel) {
+        if (!world->fixture->links[link].closed[from])
+            fixture_give(world->fixture, link, from, parcel->message, parcel->args);
+        parcel_clear(parcel);
+        return true;
+    }
+    if (from == SIDE_SERVER || !client->left || client->hung_up ||
+        world->fixture->links[link].closed[SIDE_CLIENT])
+        return false;
+    fixture_hang_up(world->fixture, link, SIDE_CLIENT);
+    return client->hung_up = true;
+}
+
+void world_say(World *world, int link, Side side, Move move, const truce_value *values)
 {
     const truce_signature *signature = move.transition->message->signature;
     Party *party = party_of(world, link, side);
@@ -41,12 +66,17 @@ void world_say(World *world, int link, Side side, Move move, const truce_value *
     g_auto(Trail) trail = {0};
 
     move_args(move, args);
-    if (value)
-        args[fields_find(signature->fields, signature->n_fields, "value")] = *value;
+    for (unsigned f = 0; values && f < signature->n_fields; f++)
+        if (g_str_has_suffix(signature->fields[f].name, "value"))
+            args[f] = *values++;
     parcel_pack(parcel, move.transition->message, args);
     firing_apply(party->marking, move, &trail);
     g_queue_push_tail(&party->outgoing, parcel);
     narrate(world, link, side, "says", parcel);
+
+    /* These nets do not allow for an event that crosses a message. */
+    if (party->marking->net->n_events)
+        carry(world, link, side);
 }
 
 bool world_hear(World *world, int link, Side side, Parcel *parcel)
@@ -63,22 +93,6 @@ bool world_hear(World *world, int link, Side side, Parcel *parcel)
     else
         world->fault = "the adaptor broke a protocol";
     return true;
-}
-
-static bool carry(World *world, int link, Side from)
-{
-    g_autofree Parcel *parcel = g_queue_pop_head(&party_of(world, link, from)->outgoing);
-    Client *client = &world->clients[link];
-
-    if (parcel) {
-        fixture_give(world->fixture, link, from, parcel->message, parcel->args);
-        parcel_clear(parcel);
-        return true;
-    }
-    if (from == SIDE_SERVER || !client->left || client->hung_up)
-        return false;
-    fixture_hang_up(world->fixture, link, SIDE_CLIENT);
-    return client->hung_up = true;
 }
 
 static bool try_event(World *world, int event)
@@ -112,6 +126,11 @@ static bool step(World *world)
            fixture_fire_timer(world->fixture, INT32_MAX);
 }
 
+static unsigned count_setback_reports(const Fixture *fixture)
+{
+    return fixture->reports[REPORT_HOLD_LOST] + fixture->reports[REPORT_ROLLED_BACK];
+}
+
 static const char *judge_ending(World *world, bool with_deaths)
 {
     const Fixture *fixture = world->fixture;
@@ -122,8 +141,10 @@ static const char *judge_ending(World *world, bool with_deaths)
         if (!marking_at_rest(world->tills[link].party.marking))
             return "a link to the server was closed in mid-section";
     }
-    if (!with_deaths && fixture->n_faults)
+    if (!with_deaths && fixture->reports[REPORT_LEFT])
         return "a client was said to have left in mid-section";
+    if (ledger_has_lost_write(&world->ledger) && !count_setback_reports(fixture))
+        return "a rollback was kept quiet";
     return ledger_audit(&world->ledger, world->cells);
 }
 
@@ -156,7 +177,8 @@ const char *world_run(Fixture *fixture, Cast cast, GString *story)
     for (int i = 0; i < cast.n_clients; i++)
         add_link(&world, cast.kinds[i], cast);
     for (int n = 0; !world.fault && step(&world); n++) {
-        if (fixture->n_faults > fixture->reports[REPORT_LEFT])
+        if (fixture->n_faults >
+            fixture->reports[REPORT_LEFT] + MIN(world.n_setbacks, count_setback_reports(fixture)))
             world.fault = fixture->reports[REPORT_NO_WAY] ? "the adaptor found no way"
                                                           : "the adaptor reported a fault";
         if (n == MOST_STEPS)

@@ -42,14 +42,15 @@ static void offer(Quest *quest, Marking *marking, unsigned phase G_GNUC_UNUSED, 
     if (door_answers(marking, &guess.sampler, UINT_MAX, moves))
         return;
     for (unsigned t = 0; t < marking->net->n_transitions; t++)
-        list_moves(marking, &marking->net->transitions[t], moves);
+        if (signature_from_client(marking->net->transitions[t].message->signature))
+            list_moves(marking, &marking->net->transitions[t], moves);
 }
 
 static bool note_undo(Quest *quest G_GNUC_UNUSED, Marking *marking G_GNUC_UNUSED, Move move,
                       const Trail *trail G_GNUC_UNUSED, unsigned first G_GNUC_UNUSED,
                       unsigned *phase)
 {
-    *phase = move.transition->message->undoes;
+    *phase = move.transition->message->undoes && move_role(move) == TRUCE_REQUEST;
     return true;
 }
 
@@ -76,7 +77,7 @@ static bool find_way(Marking *marking, bool seeks_undo, Moves *way)
     return path_search(marking, &retreat.errand.quest, way) == PATH_FOUND;
 }
 
-static bool can_undo(const Net *net)
+bool world_can_undo(const Net *net)
 {
     for (unsigned m = 0; m < net->protocol.n_signatures; m++)
         if (net->messages[m].undoes)
@@ -91,24 +92,32 @@ static void forget_what_is_let_go(World *world, int link)
 
     for (int cell = 0; cell < LEDGER_CELLS; cell++) {
         Claim claim = world_claim(cell, MODE_SHARED);
-        if (can_undo(marking->net) ? marking_at_rest(marking) : !claim_is_held(&claim, marking))
+        if (world_can_undo(marking->net) ? marking_at_rest(marking)
+                                         : !claim_is_held(&claim, marking))
             client->known[cell] = -1;
     }
-    if (marking_at_rest(marking) || !can_undo(marking->net))
+    if (marking_at_rest(marking) || !world_can_undo(marking->net))
         ledger_settle(&world->ledger, link, false);
     client->backing_off &= !marking_at_rest(marking);
 }
 
-/* One that waits for a reply may have let go already, in the adaptor's eyes. */
-static void check_exclusion(World *world, int link)
+/* One that has something still to hear may have let go already, in the adaptor's eyes. */
+static bool is_up_to_date(World *world, int link)
 {
+    const FixtureLink *on = &world->fixture->links[link];
     g_auto(Moves) scratch = {0};
 
+    return !world->clients[link].left && !on->closed[SIDE_CLIENT] &&
+           !on->sent[SIDE_CLIENT].length &&
+           !door_is_owed(world->clients[link].party.marking, &scratch);
+}
+
+static void check_exclusion(World *world, int link)
+{
     for (int other = 0; other < world->fixture->n_links; other++) {
         Marking *markings[] = {world->clients[link].party.marking,
                                world->clients[other].party.marking};
-        if (other == link || world->clients[other].left || door_is_owed(markings[0], &scratch) ||
-            door_is_owed(markings[1], &scratch))
+        if (other == link || !is_up_to_date(world, link) || !is_up_to_date(world, other))
             continue;
         for (int i = 0; i < 2 * LEDGER_CELLS; i++) {
             Claim alone = world_claim(i / 2, MODE_EXCLUSIVE);
@@ -131,6 +140,23 @@ static bool awaits_grant(Marking *marking)
     return awaits;
 }
 
+/* Only under a hold or in a transaction can it count on a cell staying as it is. */
+static void remember(Client *client, int cell, int64_t value)
+{
+    Claim claim = world_claim(cell, MODE_SHARED);
+    Marking *marking = client->party.marking;
+
+    client->known[cell] =
+        claim_is_held(&claim, marking) || world_can_undo(marking->net) ? value : -1;
+}
+
+static void undo(World *world, int link)
+{
+    ledger_settle(&world->ledger, link, true);
+    for (int cell = 0; cell < LEDGER_CELLS; cell++)
+        world->clients[link].known[cell] = -1;
+}
+
 static bool listen(World *world, int link)
 {
     Client *client = &world->clients[link];
@@ -146,8 +172,10 @@ static bool listen(World *world, int link)
         world->fault = ledger_read(&world->ledger, link, client->cell, value);
         if (client->known[client->cell] >= 0 && client->known[client->cell] != value)
             world->fault = "a cell changed while a client had it";
-        client->known[client->cell] = client->guarded ? value : -1;
+        remember(client, client->cell, value);
     }
+    if (parcel.message->undoes)
+        undo(world, link);
     check_exclusion(world, link);
     forget_what_is_let_go(world, link);
     return true;
@@ -158,26 +186,19 @@ static void speak(World *world, int link, Move move)
     Client *client = &world->clients[link];
     const Message *message = move.transition->message;
     Parcel action = {message};
-    truce_value value = VALUE_ANY;
+    bool writes = message->mode == MODE_EXCLUSIVE;
+    truce_value values[TRUCE_MAX_FIELDS];
 
-    if (message->mode != MODE_NONE) {
-        move_args(move, action.args);
-        client->cell = world_cell(&action);
-
-        Claim claim = world_claim(client->cell, MODE_SHARED);
-        client->guarded =
-            claim_is_held(&claim, client->party.marking) || can_undo(client->party.marking->net);
+    move_args(move, action.args);
+    if (message->mode == MODE_SHARED)
+        client->cell = world_cell(&action, 0);
+    for (unsigned i = 0; writes && i < message->n_accesses; i++) {
+        values[i] = truce_int(ledger_new_write(&world->ledger, link, world_cell(&action, i)));
+        remember(client, world_cell(&action, i), values[i].integer);
     }
-    if (message->mode == MODE_EXCLUSIVE) {
-        value = truce_int(ledger_new_write(&world->ledger, link, client->cell));
-        client->known[client->cell] = client->guarded ? value.integer : -1;
-    }
-    if (message->undoes) {
-        ledger_settle(&world->ledger, link, true);
-        for (int cell = 0; cell < LEDGER_CELLS; cell++)
-            client->known[cell] = -1;
-    }
-    world_say(world, link, SIDE_CLIENT, move, value_is_any(value) ? NULL : &value);
+    if (message->undoes)
+        undo(world, link);
+    world_say(world, link, SIDE_CLIENT, move, writes ? values : NULL);
     forget_what_is_let_go(world, link);
 }
 
@@ -200,7 +221,8 @@ static void leave(World *world, int link)
     Marking *marking = world->clients[link].party.marking;
 
     g_string_append_printf(world->story, "\nclient %d leaves", link);
-    ledger_settle(&world->ledger, link, can_undo(marking->net) && find_way(marking, true, NULL));
+    ledger_settle(&world->ledger, link,
+                  world_can_undo(marking->net) && find_way(marking, true, NULL));
     world->clients[link].left = true;
 }
 
@@ -229,7 +251,10 @@ bool world_step_client(World *world, int link)
 
     if (client->left)
         return false;
-    if (!client->dies_in || (client->moves_left <= 0 && marking_at_rest(marking))) {
+    if (marking->net->n_events && listen(world, link))
+        return true;
+    if (!client->dies_in || world->fixture->links[link].closed[SIDE_CLIENT] ||
+        (client->moves_left <= 0 && marking_at_rest(marking))) {
         leave(world, link);
         return true;
     }

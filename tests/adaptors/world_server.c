@@ -47,24 +47,49 @@ static bool is_grantable(World *world, int link, Move move)
     return true;
 }
 
-static void work(World *world, Till *till, const Parcel *parcel)
+static void restore(World *world, Till *till)
 {
-    const Message *message = parcel->message;
-    int cell = message->mode == MODE_NONE ? 0 : world_cell(parcel);
-
-    if (message->mode == MODE_SHARED)
-        till->value = world->cells[cell];
-    if (message->mode == MODE_EXCLUSIVE) {
-        if (till->before[cell] < 0)
-            till->before[cell] = world->cells[cell];
-        world->cells[cell] = parcel->args[2].integer;
-        ledger_carried_out(&world->ledger, world->cells[cell]);
-    }
-    for (cell = 0; message->undoes && cell < LEDGER_CELLS; cell++) {
+    for (int cell = 0; cell < LEDGER_CELLS; cell++) {
         if (till->before[cell] >= 0)
             world->cells[cell] = till->before[cell];
         till->before[cell] = -1;
     }
+}
+
+static void work(World *world, Till *till, const Parcel *parcel)
+{
+    const Message *message = parcel->message;
+
+    if (message->mode == MODE_SHARED)
+        till->value = world->cells[world_cell(parcel, 0)];
+    for (unsigned i = 0; message->mode == MODE_EXCLUSIVE && i < message->n_accesses; i++) {
+        int cell = world_cell(parcel, i);
+        if (till->before[cell] < 0)
+            till->before[cell] = world->cells[cell];
+        world->cells[cell] = world_value(parcel, i);
+        ledger_carried_out(&world->ledger, world->cells[cell]);
+    }
+    if (message->undoes)
+        restore(world, till);
+}
+
+/* Now and then, unless it would cross a message. */
+static bool send_event(World *world, int link)
+{
+    Marking *marking = world->tills[link].party.marking;
+    const FixtureLink *on = &world->fixture->links[link];
+    g_auto(Moves) events = {0};
+
+    if (!marking->net->n_events || on->sent[SIDE_SERVER].length || world_roll(world, 40))
+        return false;
+    for (unsigned t = 0; t < marking->net->n_events; t++)
+        binding_search(marking, marking->net->events[t], NULL, &sampler_every, UINT_MAX, &events);
+    if (!events.n)
+        return false;
+    world->n_setbacks++;
+    world_say(world, link, SIDE_SERVER,
+              moves_get(&events, (unsigned)world_roll(world, (int)events.n)), NULL);
+    return true;
 }
 
 /* It mostly grants what it can, and now and then gives any other answer. */
@@ -89,6 +114,11 @@ static bool answer(World *world, int link)
 
     Move move = moves_get(&answers, (unsigned)chosen);
     truce_value value = truce_int(till->value);
+    if (move.transition->message->undoes) {
+        world->n_setbacks++;
+        restore(world, till);
+        ledger_roll_back(&world->ledger, link, till->first_write);
+    }
     world_say(world, link, SIDE_SERVER, move,
               g_str_equal(move.transition->name, "Value") ? &value : NULL);
     return true;
@@ -101,10 +131,13 @@ bool world_step_server(World *world, int link)
 
     if (!would_overtake_undo(world, link) && world_hear(world, link, SIDE_SERVER, &parcel))
         work(world, till, &parcel);
-    else if (!answer(world, link))
+    else if (!send_event(world, link) && !answer(world, link))
         return false;
-    for (int cell = 0; marking_at_rest(till->party.marking) && cell < LEDGER_CELLS; cell++)
+    if (!marking_at_rest(till->party.marking))
+        return true;
+    for (int cell = 0; cell < LEDGER_CELLS; cell++)
         till->before[cell] = -1;
+    till->first_write = world->ledger.order->len;
     return true;
 }
 

@@ -91,9 +91,9 @@ static void tap_throttle(JointHost *host, int link, bool paused)
     outer_of(host)->throttle(outer_of(host), link, paused);
 }
 
-static void tap_set_timer(JointHost *host, int link, TimerKind timer, int64_t microseconds)
+static int64_t tap_set_timer(JointHost *host, int link, TimerKind timer, int64_t microseconds)
 {
-    outer_of(host)->set_timer(outer_of(host), link, timer, microseconds);
+    return outer_of(host)->set_timer(outer_of(host), link, timer, microseconds);
 }
 
 static uint64_t tap_choose(JointHost *host, Choice choice, uint64_t n, uint64_t proposal)
