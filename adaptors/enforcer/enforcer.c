@@ -33,9 +33,9 @@ void enforcer_digest(const Enforcer *enforcer, GArray *words)
         marking_hash(enforcer->door.marking),
         bag_hash(&enforcer->kept.bag),
         bag_hash(&enforcer->loose.bag),
-        enforcer->setback.hold_lost << 7 | enforcer->setback.rolled_back << 6 |
-            enforcer->wrote << 5 | enforcer->pause << 3 | enforcer->open << 2 |
-            enforcer->in_transaction << 1 | enforcer->let_go,
+        enforcer->in_line << 8 | enforcer->setback.hold_lost << 7 |
+            enforcer->setback.rolled_back << 6 | enforcer->wrote << 5 | enforcer->pause << 3 |
+            enforcer->open << 2 | enforcer->in_transaction << 1 | enforcer->let_go,
         attempt->n_sent << 16 | attempt->n_surprises << 8 | attempt->queued << 7 | attempt->phase,
         attempt->hoped,
         (uint64_t)attempt->before,
@@ -173,6 +173,8 @@ static void note_changes(Enforcer *enforcer, Move move)
         enforcer->attempt.phase =
             goal_next_phase(enforcer->attempt.action, message, enforcer->attempt.phase);
         enforcer->attempt.queued = manner->demurs && !manner->refuses;
+        if (!signature_from_client(message->signature))
+            enforcer->in_line = enforcer->attempt.queued;
     }
     note_writes(enforcer, message);
     enforcer->owed = door_is_owed(enforcer->door.marking, &enforcer->door.desk->moves);
@@ -372,6 +374,7 @@ static Pursuit tidy_one(Enforcer *enforcer)
 
     goal.open = enforcer->open;
     goal.below = attempt->below;
+    goal.desperate = enforcer->in_line;
 
     PathStatus status = take_step(enforcer, &goal);
     if (status != PATH_FOUND && !claims_size(&enforcer->kept) && !enforcer->open)

@@ -45,7 +45,8 @@ typedef struct {
     bool in_transaction;
     bool let_go; /* The link has lost a hold since this was last cleared. */
     bool owed;
-    bool wrote; /* There are writes that the server could still roll back. */
+    bool in_line; /* It is in a queue at the server, whose only exit may be a grant. */
+    bool wrote;   /* There are writes that the server could still roll back. */
 
     Setback setback; /* For the owner to deal with, and clear. */
 

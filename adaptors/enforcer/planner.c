@@ -133,7 +133,7 @@ Goal planner_tidying(Marking *marking, const Claim *focus, Claims *kept)
     Goal goal = {GOAL_TIDY, *focus, .below = marking->unrest, .kept = kept};
 
     if (!claims_size(kept) &&
-        (focus->mode == MODE_NONE || !claim_is_touched(focus, marking, MODE_SHARED)))
+        (!claim_grain(focus) || !claim_is_touched(focus, marking, MODE_SHARED)))
         claim_find_held(marking, &goal.focus);
     return goal;
 }

@@ -196,15 +196,28 @@ void granting_review(Session *session, Move move)
 /* Nothing that is given up, undone or confirmed may be answered before the server has done it. */
 static bool asks_nothing_of_link(const Session *session, Move move)
 {
-    return !move.transition->schedule->moves_holds && !move.transition->message->undoes &&
-           !session->undo_due && (!session->enforcer.wrote || claims_size(&session->stakes.holds));
+    bool has_holds = claims_size(&session->stakes.holds);
+
+    return !(move.transition->schedule->moves_holds &&
+             (has_holds || move_gains(move, session_marking(session)))) &&
+           !move.transition->message->undoes && !session->undo_due &&
+           (has_holds || !session->enforcer.wrote);
+}
+
+/* The link may still be waiting for a lock that the client has given up. The end of a section must
+ * not be read past, though, until the link has caught up. */
+static bool may_read_ahead(const Session *session)
+{
+    return session->task == TASK_GRANT ||
+           (session->hurried && !session->outbox.message && !session->undo_due &&
+            !(claims_size(&session->stakes.touched) && marking_at_rest(session_marking(session))));
 }
 
 bool granting_attend(Session *session)
 {
     Verdict verdict = {.session = session};
 
-    if (session->task == TASK_GRANT && session->inbox.n &&
+    if (session->inbox.n && may_read_ahead(session) &&
         inbox_peek(&session->inbox)->message->signature->role == TRUCE_REQUEST) {
         session->hurried = true;
         session_read(session);

@@ -218,13 +218,56 @@ static void forget_lost_touches(Session *session)
     }
 }
 
+/* A result that is possible only without a hold, and carries nothing, cannot pass for success. */
+static bool says_not_held(const Transition *transition)
+{
+    bool needs_absence = false;
+
+    for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++)
+        needs_absence |= arc->kind == ARC_INHIBIT && arc->place->access.mode != MODE_NONE;
+    for (unsigned f = 0; f < transition->message->signature->n_fields; f++)
+        needs_absence &= !transition_leaves_open(transition, transition->args[f]);
+    return needs_absence && transition->message->signature->role == TRUCE_RESULT;
+}
+
+static bool turn_action_away(Session *session)
+{
+    g_auto(Moves) ways = {0};
+
+    list_ways(session, &ways);
+    for (unsigned i = 0; i < ways.n; i++) {
+        if (!says_not_held(moves_get(&ways, i).transition))
+            continue;
+        working_abandon(session);
+        session_tell(session, moves_get(&ways, i));
+        return true;
+    }
+    return false;
+}
+
+void mending_screen_action(Session *session)
+{
+    for (unsigned i = 0; i < session->work.n_reaches; i++) {
+        const Claim *claim = &session->work.reaches[i].claim;
+        ClaimsCursor cursor = CLAIMS_START;
+        if (claims_cover(&session->stakes.holds, claim, 0) ||
+            !claims_next_overlap(&session->stakes.forfeited, claim, MODE_SHARED, &cursor))
+            continue;
+        if (!turn_action_away(session)) {
+            session_report_setback(session, REPORT_HOLD_LOST, claim, (Utterance){0});
+            session_dismiss(session);
+        }
+        return;
+    }
+}
+
 /* An action that was thought up under the lost hold must not reach the server now. */
 static void finish(Session *session)
 {
     bool is_awaited = door_is_owed(session_marking(session), &session->house->desk.moves);
 
     if (working_is_under_way(session) && !working_has_acted(session) && session->work.is_stale &&
-        is_awaited) {
+        is_awaited && !turn_action_away(session)) {
         give_up(session);
         return;
     }

@@ -11,3 +11,7 @@ void mending_begin(Session *session);
 /* Returns whether it got anywhere. If not, it waits for the result of an action that has been sent.
  */
 bool mending_go_on(Session *session);
+
+/* An action that has just begun may have crossed the event that took its hold away. If so it is
+ * turned away, since locking again would hide that others have been there. */
+void mending_screen_action(Session *session);

@@ -252,6 +252,7 @@ static bool is_idle(Session *session)
            !session->undo_due && !session->news.n && !session->mending.cause.message &&
            !enforcer->owed && enforcer->pause == PAUSE_NONE && !claims_size(&enforcer->loose) &&
            !claims_size(&stakes->ending) && !claims_size(&stakes->retained) &&
+           !claims_size(&stakes->forfeited) &&
            !door_is_owed(session_marking(session), &session->house->desk.moves);
 }
 

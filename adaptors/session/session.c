@@ -82,7 +82,11 @@ bool session_absorb(Session *session, Move move, bool holds_counted)
                session->pair->client->manners[transition->index].seals) {
         undoing_forget(session);
     }
-    return !transition->schedule->moves_holds || stakes_follow(session, move, holds_counted);
+    if (transition->schedule->moves_holds && !stakes_follow(session, move, holds_counted))
+        return false;
+    while (claims_size(&session->stakes.forfeited) && marking_at_rest(session_marking(session)))
+        claims_remove_row(&session->stakes.forfeited, 0);
+    return true;
 }
 
 void session_post(Session *session, Move move)
@@ -130,6 +134,8 @@ static void hear(Session *session, const Message *message, const truce_value *ar
         session_dismiss(session);
     else if (session_absorb(session, move, false) && move_role(move) == TRUCE_ACTION)
         working_begin(session, message, args);
+    if (G_UNLIKELY(claims_size(&session->stakes.forfeited)) && session->task == TASK_ADMIT)
+        mending_screen_action(session);
 }
 
 void session_read(Session *session)

@@ -80,6 +80,11 @@ static bool follow_change(Session *session, Move move, const Change *change, boo
             add_hold(session, &claim);
         else if (claims_size(holds) < n_distinct)
             stakes_drop(session, &claim);
+        if (change->count < 0 && move_role(move) == TRUCE_EVENT)
+            claims_add(&session->stakes.forfeited, &claim, 0, 1);
+        else if (change->count > 0 && claims_count(&session->stakes.forfeited, &claim, 0))
+            claims_add(&session->stakes.forfeited, &claim, 0,
+                       -claims_count(&session->stakes.forfeited, &claim, 0));
         claim_clear(&claim);
     }
     return true;

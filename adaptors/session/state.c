@@ -5,7 +5,7 @@
 #define EACH_STAKE(stakes)                                                                         \
     {                                                                                              \
         &(stakes)->holds, &(stakes)->touched, &(stakes)->visited, &(stakes)->ending,               \
-            &(stakes)->retained                                                                    \
+            &(stakes)->retained, &(stakes)->forfeited                                              \
     }
 enum { N_STAKES = sizeof(Stakes) / sizeof(Claims) };
 

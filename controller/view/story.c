@@ -196,7 +196,9 @@ static const char *fault_sentence(const Story *story)
         return report->claim.mode ? "net {net} of {server} has no way to lock {claim} for {client}"
                                   : "net {net} of {server} has no way back to rest for {client}";
     case REPORT_HOLD_LOST:
-        return "{server} took {claim} away from {client}, with {message}";
+        return report->message.signature
+                   ? "{server} took {claim} away from {client}, with {message}"
+                   : "{client} acted on {claim} after {server} had taken it away";
     case REPORT_ROLLED_BACK:
         return "{client}'s writes were rolled back at {server}, with {message}, and its net cannot "
                "say so";

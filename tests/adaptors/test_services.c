@@ -146,6 +146,22 @@ static void test_it_is_refused_on_time_whoever_is_in_the_way(void **state G_GNUC
     }
 }
 
+static void test_time_outs_hold_while_the_link_is_stuck_at_the_server(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Fixture) fixture = script_new("wait_flat", NETS("timed"), 1);
+
+    for (int round = 0; round < 2; round++) {
+        client_says(0, round ? "Lock(1, 1, 300)" : "Lock(0, 0, 300)");
+        while (fixture_fire_timer(fixture, 300000))
+            ;
+        client_hears(0, "TimedOut");
+    }
+    client_says(0, "Lock(2, 2, 5000)");
+    client_gets(0, "Cancel(2, 2)", "Cancelled");
+    server_answers(0, "Lock(0, 0)", "Granted");
+    server_hears(0, "Unlock(0, 0)");
+}
+
 static void test_a_cycle_does_not_wait_for_the_time_out(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Fixture) fixture = script_new("none", NETS("timed"), 3);
@@ -273,6 +289,44 @@ static void test_a_client_that_cannot_be_told_is_closed(void **state G_GNUC_UNUS
     assert_true(fixture->links[0].closed[SIDE_SERVER]);
 }
 
+static void test_an_action_that_crossed_the_loss_is_never_carried_out(void **state G_GNUC_UNUSED)
+{
+#define LEASES                                                                                     \
+    "use \"try_flat.l2net\"\nevent Expired(x: Coord, y: Coord)\nplace lost(x: Coord, y: Coord)\n"  \
+    "request Forget\nExpired(x, y): held(x, y) -> lost(x, y)\nForget: ?idle, all lost(_, _) ->\n"  \
+    "Set(x, y, _): idle, ?lost(x, y), !held(x, y) -> writing\n"
+    static const char *const clients[] = {
+        LEASES, LEASES "result NotHeld\nNotHeld: writing, ?lost(x, y), !held(x, y) -> idle\n"};
+
+    for (unsigned can_be_told = 0; can_be_told <= 1; can_be_told++) {
+        g_autoptr(Fixture) fixture = script_new("expiring", NETS(clients[can_be_told]), 1);
+
+        client_says(0, "Lock(0, 1)");
+        server_answers(0, "Lock(0, 1)", "Granted");
+        server_says(0, "Expired(0, 1)");
+        client_says(0, "Set(0, 1, 5)");
+        server_hears(0, "");
+        client_hears(0, can_be_told ? "Granted Expired(0, 1) NotHeld" : "Granted Expired(0, 1)");
+        assert_int_equal(fixture->links[0].closed[SIDE_CLIENT], !can_be_told);
+    }
+}
+
+static void test_a_cancelled_place_in_a_queue_is_seen_through(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Fixture) fixture = script_new("queue", NETS("timed"), 1);
+
+    client_says(0, "Lock(0, 0, 100)");
+    server_answers(0, "Lock(0, 0)", "Granted");
+    client_says(0, "Lock(1, 1, 100)");
+    client_says(0, "Cancel(1, 1)");
+    client_hears(0, "Granted Cancelled");
+    server_answers(0, "Lock(1, 1)", "Queued");
+    client_says(0, "Get(0, 0)");
+    server_answers(0, "Poll", "Granted");
+    server_answers(0, "Unlock(1, 1)", "Ok");
+    server_hears(0, "Get(0, 0)");
+}
+
 static void write_one_square(Fixture *fixture, const char *granted)
 {
     client_says(0, "Lock(0, 0)");
@@ -343,12 +397,15 @@ int main(void)
         cmocka_unit_test(test_a_ping_does_not_wait_and_a_list_does),
         cmocka_unit_test(test_a_timed_lock_is_granted_when_the_holder_leaves),
         cmocka_unit_test(test_it_is_refused_on_time_whoever_is_in_the_way),
+        cmocka_unit_test(test_time_outs_hold_while_the_link_is_stuck_at_the_server),
         cmocka_unit_test(test_a_cycle_does_not_wait_for_the_time_out),
         cmocka_unit_test(test_a_cancelled_request_leaves_no_claim),
         cmocka_unit_test(test_several_things_open_each_get_their_own_answer),
         cmocka_unit_test(test_events_cross_in_order_as_soon_as_they_may),
         cmocka_unit_test(test_a_lost_hold_is_told_in_the_clients_own_terms),
         cmocka_unit_test(test_a_client_that_cannot_be_told_is_closed),
+        cmocka_unit_test(test_an_action_that_crossed_the_loss_is_never_carried_out),
+        cmocka_unit_test(test_a_cancelled_place_in_a_queue_is_seen_through),
         cmocka_unit_test(test_a_rollback_reaches_the_client_in_place_of_a_grant_or_a_commit),
         cmocka_unit_test(test_a_failed_commit_is_never_confirmed),
         cmocka_unit_test(test_a_reply_that_undoes_is_given_only_to_break_a_cycle),
