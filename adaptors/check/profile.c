@@ -1,6 +1,7 @@
 #include "adaptors/check/profile.h"
 
 #include "adaptors/check/survey.h"
+#include "adaptors/check/withdrawal.h"
 
 typedef struct {
     Profile *profile;
@@ -321,6 +322,7 @@ Profile *profile_new(const Net *net)
     };
     read_declarations(profile);
     find_refusals(&study);
+    withdrawal_find_unwanted(profile);
     find_grants_ahead(&study);
     find_rebuffs(&study);
     find_answers(&study);

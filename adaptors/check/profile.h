@@ -10,6 +10,7 @@ typedef struct {
     bool refuses; /* It demurs, and the client can then come to rest with no further grant. */
     bool rebuffs; /* It turns the client back, where another reply would lead on to the work. */
     bool leads_to_grant; /* It is a grant, or one can follow with no further request. */
+    bool unwanted;       /* It grants a request that has been withdrawn. */
     bool seals;          /* After it, the client's writes can no longer be undone. */
 } Manner;
 

@@ -67,6 +67,8 @@ static void sort_option(Liveness *liveness, Group *group, unsigned i, Gatekeeper
     Move option = moves_get(&liveness->tutor->options, i);
     const Manner *manner = &liveness->tutor->profile->manners[option.transition->index];
 
+    if (manner->unwanted)
+        return;
     if (option.transition->schedule->moves_holds && move_gains(option, liveness->door.marking)) {
         Gate gate = keeper(data, option);
         if (gate == GATE_OPEN)
@@ -152,6 +154,9 @@ Decision liveness_decide(Liveness *liveness, Gatekeeper keeper, void *data)
             sorted[i / 64] |= UINT64_C(1) << i % 64;
             sort_option(liveness, &group, i, keeper, data);
         }
+
+        if (group.gate == GATE_OPEN && !first_choice(&group)->n)
+            continue;
 
         Decision next = decide_in_group(liveness, &group);
         if (next.kind != DECISION_WAIT)

@@ -218,16 +218,16 @@ static void forget_lost_touches(Session *session)
     }
 }
 
-/* A result that is possible only without a hold, and carries nothing, cannot pass for success. */
+/* A result cannot pass for success if it carries nothing, and undoes or needs a hold to be gone. */
 static bool says_not_held(const Transition *transition)
 {
-    bool needs_absence = false;
+    bool is_failure = transition->message->undoes;
 
     for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++)
-        needs_absence |= arc->kind == ARC_INHIBIT && arc->place->access.mode != MODE_NONE;
+        is_failure |= arc->kind == ARC_INHIBIT && arc->place->access.mode != MODE_NONE;
     for (unsigned f = 0; f < transition->message->signature->n_fields; f++)
-        needs_absence &= !transition_leaves_open(transition, transition->args[f]);
-    return needs_absence && transition->message->signature->role == TRUCE_RESULT;
+        is_failure &= !transition_leaves_open(transition, transition->args[f]);
+    return is_failure && transition->message->signature->role == TRUCE_RESULT;
 }
 
 static bool turn_action_away(Session *session)

@@ -78,6 +78,8 @@ bool session_absorb(Session *session, Move move, bool holds_counted)
     if (transition->message->undoes) {
         session->undo_due |= session->dirty;
         session->mending.owes_undo = false;
+        if (move_role(move) == TRUCE_EVENT)
+            claims_add(&session->stakes.forfeited, &(Claim){MODE_EXCLUSIVE}, 0, 1);
     } else if (session->dirty && !session->undo_due &&
                session->pair->client->manners[transition->index].seals) {
         undoing_forget(session);

@@ -13,7 +13,7 @@ static const char *const protocols[] = {
     "single",     "stack",       "stock",        "table",       "ticket",    "transaction",
     "trap",       "try_flat",    "try_nested",   "two_phase",   "uncounted", "upgrade",
     "wait_flat",  "wait_nested", "neighbours",   "read_first",  "read_only", "selecting",
-    "timed",      NULL,
+    "timed",      "withdrawing", NULL,
 };
 
 /* The servers that cannot serve everybody, and whom they can. */

@@ -206,6 +206,18 @@ static const char with_ids[] =
     "y): held(x, y) ->\n"
     "Get(_, _, _): -> open\nValue(_, _): open ->\n";
 
+static void test_a_grant_that_may_follow_a_cancel_is_not_given(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Fixture) fixture = script_new("wait_flat", NETS("withdrawing"), 1);
+
+    client_says(0, "Lock(0, 0)");
+    client_gets(0, "Cancel", "Cancelled");
+    server_answers(0, "Lock(0, 0)", "Granted");
+    server_answers(0, "Unlock(0, 0)", "Released");
+    server_hears(0, "");
+    client_hears(0, "");
+}
+
 static void test_several_things_open_each_get_their_own_answer(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Fixture) fixture = script_new("none", NETS("try_flat", "try_flat", with_ids), 3);
@@ -400,6 +412,7 @@ int main(void)
         cmocka_unit_test(test_time_outs_hold_while_the_link_is_stuck_at_the_server),
         cmocka_unit_test(test_a_cycle_does_not_wait_for_the_time_out),
         cmocka_unit_test(test_a_cancelled_request_leaves_no_claim),
+        cmocka_unit_test(test_a_grant_that_may_follow_a_cancel_is_not_given),
         cmocka_unit_test(test_several_things_open_each_get_their_own_answer),
         cmocka_unit_test(test_events_cross_in_order_as_soon_as_they_may),
         cmocka_unit_test(test_a_lost_hold_is_told_in_the_clients_own_terms),
