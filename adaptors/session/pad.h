@@ -10,7 +10,7 @@ bool pad_open(Session *session);
 void pad_close(Session *session);
 
 /* All that the markings and sets have in a lane. */
-int64_t pad_count_all(Session *session, unsigned lane);
+int64_t pad_count_all(Session *session, unsigned number);
 
 /* The pad as seen from one focus. It is good until the pad is next used. */
 typedef struct {

@@ -63,7 +63,7 @@ static bool bind_name(Sketch *sketch, const Lexer *lexer, const truce_type *type
         return true;
     int known = fields_find(sketch->named, sketch->n_named, name);
     unsigned v = known < 0 ? sketch->n_named : (unsigned)known;
-    if (known >= 0 && sketch->named[known].type->is_json)
+    if (v < sketch->n_named && sketch->named[v].type->is_json)
         return lexer_fail(lexer, "'%s' is json, so it cannot be matched with anything", name);
     if (known < 0 &&
         !add_variable(sketch, lexer, (Variable){draft_keep_text(sketch->draft, name), type}))
