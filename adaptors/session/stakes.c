@@ -51,6 +51,7 @@ static void add_hold(Session *session, const Claim *claim)
         enforcer_keep(&session->enforcer, claim);
 }
 
+/* What was touched under an exclusive hold stays locked for as long as a shared one covers it. */
 static void drop_uncovered_visits(Session *session)
 {
     Claims *visited = &session->stakes.visited;
@@ -59,8 +60,16 @@ static void drop_uncovered_visits(Session *session)
         Claim visit = claims_get(visited, row);
         if (claims_cover(&session->stakes.holds, &visit, 0))
             continue;
+
+        g_auto(Claim) shared = claim_copy(&visit);
+        shared.mode = MODE_SHARED;
         enforcer_drop(&session->enforcer, &visit);
         claims_remove_row(visited, row);
+        if (claims_cover(&session->stakes.holds, &shared, 0) &&
+            !claims_count(visited, &shared, 0)) {
+            enforcer_keep(&session->enforcer, &shared);
+            claims_add(visited, &shared, 0, 1);
+        }
     }
 }
 

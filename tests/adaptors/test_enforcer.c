@@ -194,6 +194,23 @@ static void test_a_write_back_that_does_not_take_is_fatal(void **state G_GNUC_UN
     assert_true(fixture->links[1].closed[SIDE_CLIENT]);
 }
 
+static void test_a_touched_square_stays_locked_under_a_wider_hold(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Fixture) fixture = script_new("upgrade", NETS("table"), 1);
+
+    client_gets(0, "Share", "Granted");
+    client_says(0, "Lock(1, 1)");
+    server_answers(0, "Lock(1, 1)", "Granted");
+    server_answers(0, "Upgrade(1, 1)", "Granted");
+    client_says(0, "Get(1, 1)");
+    server_answers(0, "Get(1, 1)", "Value(3)");
+    client_hears(0, "Granted Value(3)");
+    client_gets(0, "Unlock(1, 1)", "Ok");
+    server_hears(0, "");
+    client_says(0, "Unshare");
+    server_hears(0, "Unlock(1, 1)");
+}
+
 static void test_each_side_has_its_own_tickets(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Fixture) fixture = script_new("ticket", NETS("ticket"), 1);
@@ -381,6 +398,7 @@ int main(void)
         cmocka_unit_test(test_an_increment_is_undone_by_a_plain_write),
         cmocka_unit_test(test_a_dead_client_is_undone_unless_it_committed),
         cmocka_unit_test(test_a_write_back_that_does_not_take_is_fatal),
+        cmocka_unit_test(test_a_touched_square_stays_locked_under_a_wider_hold),
         cmocka_unit_test(test_each_side_has_its_own_tickets),
         cmocka_unit_test(test_sharing_is_given_up_only_where_an_upgrade_would_be_stuck),
         cmocka_unit_test(test_the_finest_lock_that_will_do_is_used),
