@@ -120,6 +120,17 @@ class Clients(DaemonTest):
         self.assertEqual([clerk.read(), clerk.read()], [PONG, None])
         self.stop()
 
+    def test_a_whole_session_may_be_sent_ahead(self):
+        self.write("eager.l2net", "net eager\naction Put(key: string, record: json) writes (key)\n"
+                   "result Done\nplace open\nPut(_, _): -> open\nDone: open ->\n")
+        self.serve(net="eager.l2net")
+        client = self.client()
+        client.socket.sendall(b'{"msg": "Put", "args": {"key": "a", "record": 1}}\n' * 500)
+        client.socket.shutdown(socket.SHUT_WR)
+        self.assertEqual(list(iter(client.read, None)), [("Done", {})] * 500)
+        self.stop()
+        self.assertNotIn("warning", self.err)
+
     def test_a_half_closed_client_that_dies_while_waiting_lets_go(self):
         self.serve(keys="silence = 0")
         holder, clerk = self.holder("van"), self.meddler()
@@ -246,6 +257,10 @@ class Servers(DaemonTest):
             self.expect(server, "Lock", key="shelf")
             server.send("Locked", link=0)
             self.expect(clerk, "Granted")
+            clerk.send("Put", key="shelf", record=life)
+            self.expect(server, "Get", key="shelf")
+            server.send("NotFound", link=0)
+            self.expect(server, "Put", key="shelf", record=life)
             (self.folder / "service.sock").unlink()
             server.close()
             self.expect_farewell(clerk, "server service was lost")

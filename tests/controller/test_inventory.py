@@ -90,7 +90,8 @@ class Inventory(DaemonTest):
                           ("Transfer", transfer("shelf", "van", 7))]:
             clerk = self.holder("crate", "shelf", "van")
             self.assertEqual(clerk.ask(msg, **args), DONE)
-            self.assertNotEqual(clerk.ask("List")[1]["records"], OPENING)
+            self.assertNotEqual([clerk.ask("Get", key=key) for key in ("crate", "van")],
+                                [("NotFound", {}), ("Record", {"record": OPENING["van"]})])
             self.assertEqual(clerk.ask("Abort"), ENDED)
             self.assertEqual(self.listing(), OPENING)
 
@@ -174,9 +175,16 @@ class Checks(DaemonTest):
         self.assertRegex(self.err, "no way back.*Transfer")
 
     def test_a_cancel_that_cannot_cross(self):
-        self.edit("clerk.l2net", r"Cancel: +idle.*\n", "")
-        self.truce("check", "clerk.l2net")
-        self.assertRegex(self.err, r"(?s)warning: [^\n]*'Cancel'[^\n]*can cross.*add:\n +Cancel")
+        net = ('net hasty\nuse "waiting.l2net"\nrequest Cancel(key: string)\nreply Cancelled\n'
+               "place cancelling\nCancel(k): asked(k) -> cancelling\n"
+               "Cancelled: cancelling -> idle\n")
+        self.edit("waiting.l2net", "net waiting", "")
+        self.write("hasty.l2net", net)
+        self.truce("check", "hasty.l2net")
+        self.assertRegex(self.err, "warning: 'Cancel' and 'Granted' can cross")
+        self.write("hasty.l2net", net + re.search(r"add:\n((?:    .*\n)+)", self.err)[1])
+        self.truce("check", "hasty.l2net")
+        self.assertEqual(self.err, "")
 
 
 class Links(DaemonTest):

@@ -11,10 +11,10 @@ from pathlib import Path
 from daemon import DaemonTest
 from harness import PATIENCE
 
-CONNECTIONS = int(os.environ.get("CONNECTIONS", 10_000))
+CONNECTIONS = int(os.environ.get("CONNECTIONS", 20_000))
 AT_ONCE = 300
 KEYS = [f"bin {n}" for n in range(1000)]
-SLACK = 1024  # KiB. A leak of 64 bytes a connection would pass it within 20,000.
+SLACK = 1024  # KiB, for the allocator, and for a later crowd being a little denser.
 
 
 def visit(dice, books):
@@ -55,7 +55,9 @@ class Soak(DaemonTest):
                     poller.register(connection, select.EPOLLIN)
                     go_on(connection.fileno(), None)
                 ready = poller.poll(PATIENCE)
-                self.assertTrue(ready)
+                if not ready:
+                    self.stop()
+                    self.fail(self.err)
                 for fd, _ in ready:
                     go_on(fd, json.loads(present[fd][0].recv(4096))["msg"])
 

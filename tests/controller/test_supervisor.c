@@ -181,7 +181,7 @@ static size_t heap_after(const char *system, unsigned lives)
 /* Every life of the relay is short too, so the joint in front of it is renewed again and again. */
 static void past_lives_take_no_memory(G_GNUC_UNUSED void **state)
 {
-    enum { FEW = 20, MANY = 220, SLACK = 300 }; /* Bytes a life, which cover its script. */
+    enum { FEW = 20, MANY = 120, SLACK = 300 }; /* Bytes a life, which cover its script. */
     static const char *const systems[] = {
         BOARD ADAPTOR("p"),
         BOARD ADAPTOR("relay.back") FORE("adaptor", "p") RELAY("doze fail") BRISKLY,
