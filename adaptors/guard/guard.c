@@ -18,17 +18,19 @@ static bool is_senior(const Member *a, const Member *b)
     return a->ticket && (!b->ticket || a->ticket < b->ticket);
 }
 
-/* Whether one member's wish counts against another. */
+/* Whether one member's wish counts against another. Holders and the starving yield only to their
+ * seniors among those, or to the one whose turn it is, so that yielding never goes in a circle. */
 static bool goes_ahead(const Member *wisher, const Member *asker)
 {
     bool waits_holding = wisher->waiting && wisher->n_claims;
 
-    if (!asker->n_claims)
+    if (!asker->n_claims && !is_starving(asker))
         return waits_holding || is_senior(wisher, asker);
-    if (asker->takes_turns)
+    if (asker->takes_turns && asker->n_claims)
         return false;
     return (waits_holding && wisher->takes_turns) ||
-           (is_starving(wisher) && is_senior(wisher, asker));
+           ((is_starving(wisher) || (waits_holding && !asker->n_claims)) &&
+            is_senior(wisher, asker));
 }
 
 /* The place in line of the nearest senior. A newcomer finds it at once. */

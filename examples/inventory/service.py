@@ -20,7 +20,8 @@ class Session:
         self.queues: dict[str, list[int]] = {}  # The first link has the lock.
 
     def send(self, link: int, msg: str, **args: Any) -> None:
-        print(json.dumps({"link": link, "msg": msg, "args": args}), file=self.out, flush=True)
+        line = json.dumps({"link": link, "msg": msg, "args": args}, ensure_ascii=False)
+        print(line, file=self.out, flush=True)
 
     def lock(self, link: int, key: str) -> None:
         queue = self.queues.setdefault(key, [])
@@ -104,7 +105,7 @@ def main() -> None:
     if len(sys.argv) > 1:
         listen(records, Path(sys.argv[1]))
     else:
-        session = Session(records, sys.stdout)
+        session = Session(records, open(sys.stdout.fileno(), "w", encoding="utf-8"))
         session.serve(open(sys.stdin.fileno(), encoding="utf-8"))
         print(f"service: {len(records)} records, {len(session.queues)} locked", file=sys.stderr)
 

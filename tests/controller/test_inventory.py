@@ -2,6 +2,7 @@
 
 import os
 import re
+import select
 import subprocess
 import time
 
@@ -120,6 +121,28 @@ class Inventory(DaemonTest):
         self.assertGreaterEqual(time.monotonic() - start, 0.299)
         holder.ask("Commit")
 
+    def test_clerks_hold_different_keys_at_once(self):
+        first, second = self.holder("shelf"), self.client()
+        self.assertEqual(second.ask("Lock", key="van", ms=1000), GRANTED)
+        self.assertEqual([first.ask("Commit"), second.ask("Commit")], [ENDED, ENDED])
+
+    def test_a_starving_clerk_and_a_holder_do_not_yield_to_each_other(self):
+        holder, patient = self.holder("van"), self.client()
+        patient.send("Lock", key="van", ms=60000)
+        for turn in range(10):
+            rival = self.holder(f"bin {turn}")
+            rival.send("Lock", key="van", ms=60000)
+            holder.ask("Commit")
+            self.assertTrue(select.select([patient.socket, rival.socket], [], [], 5)[0])
+            if patient.has_news():
+                break
+            self.expect(rival, "Granted")
+            holder = rival
+        self.expect(patient, "Granted")
+        patient.ask("Commit")
+        self.expect(rival, "Granted")
+        rival.ask("Commit")
+
     def test_a_cancelled_lock_leaves_no_claim(self):
         holder, clerk, other = self.holder("van"), self.client(), self.client()
         clerk.send("Lock", key="van", ms=60000)
@@ -230,7 +253,9 @@ class Links(DaemonTest):
         self.expect(self.lose_a_lease("leases.l2net"), "Expired", key="a")
 
     def test_a_lost_hold_closes_the_link_of_any_other(self):
-        self.expect_farewell(self.lose_a_lease("waiting.l2net"), "Expired")
+        self.write("trusting.l2net", (self.folder / "waiting.l2net").read_text() +
+                   "result NotHeld\nNotHeld: reading -> idle\nNotHeld: writing -> idle\n")
+        self.expect_farewell(self.lose_a_lease("trusting.l2net"), "Expired")
 
     def be_rolled_back(self, net):
         for name, reply in [("strict", "Victim"), ("wary", "Retry")]:
