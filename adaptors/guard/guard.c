@@ -292,7 +292,11 @@ bool guard_wait(Guard *guard, int link, const Claim *claim, const Hindrance *hin
         claim_clear(&member->wish);
         member->wish = claim_copy(claim);
     }
-    note_setback(guard, member, hindrance);
+    /* Behind a waiter it is not overtaken yet. If it starved now, that one would yield to it. */
+    if (hindrance->obstacle == OBSTACLE_WAITER)
+        draw_ticket(guard, member);
+    else
+        note_setback(guard, member, hindrance);
     member->waiting = true;
     member->lingering = lingering;
     member->awaited = ahead->link;
