@@ -2,6 +2,7 @@
 
 import os
 import re
+import select
 import subprocess
 import time
 
@@ -90,7 +91,8 @@ class Inventory(DaemonTest):
                           ("Transfer", transfer("shelf", "van", 7))]:
             clerk = self.holder("crate", "shelf", "van")
             self.assertEqual(clerk.ask(msg, **args), DONE)
-            self.assertNotEqual(clerk.ask("List")[1]["records"], OPENING)
+            self.assertNotEqual([clerk.ask("Get", key=key) for key in ("crate", "van")],
+                                [("NotFound", {}), ("Record", {"record": OPENING["van"]})])
             self.assertEqual(clerk.ask("Abort"), ENDED)
             self.assertEqual(self.listing(), OPENING)
 
@@ -118,6 +120,28 @@ class Inventory(DaemonTest):
         self.assertEqual(self.client().ask("Lock", key="van", ms=300), ("Denied", {}))
         self.assertGreaterEqual(time.monotonic() - start, 0.299)
         holder.ask("Commit")
+
+    def test_clerks_hold_different_keys_at_once(self):
+        first, second = self.holder("shelf"), self.client()
+        self.assertEqual(second.ask("Lock", key="van", ms=1000), GRANTED)
+        self.assertEqual([first.ask("Commit"), second.ask("Commit")], [ENDED, ENDED])
+
+    def test_a_starving_clerk_and_a_holder_do_not_yield_to_each_other(self):
+        holder, patient = self.holder("van"), self.client()
+        patient.send("Lock", key="van", ms=60000)
+        for turn in range(10):
+            rival = self.holder(f"bin {turn}")
+            rival.send("Lock", key="van", ms=60000)
+            holder.ask("Commit")
+            self.assertTrue(select.select([patient.socket, rival.socket], [], [], 5)[0])
+            if patient.has_news():
+                break
+            self.expect(rival, "Granted")
+            holder = rival
+        self.expect(patient, "Granted")
+        patient.ask("Commit")
+        self.expect(rival, "Granted")
+        rival.ask("Commit")
 
     def test_a_cancelled_lock_leaves_no_claim(self):
         holder, clerk, other = self.holder("van"), self.client(), self.client()
@@ -174,9 +198,16 @@ class Checks(DaemonTest):
         self.assertRegex(self.err, "no way back.*Transfer")
 
     def test_a_cancel_that_cannot_cross(self):
-        self.edit("clerk.l2net", r"Cancel: +idle.*\n", "")
-        self.truce("check", "clerk.l2net")
-        self.assertRegex(self.err, r"(?s)warning: [^\n]*'Cancel'[^\n]*can cross.*add:\n +Cancel")
+        net = ('net hasty\nuse "waiting.l2net"\nrequest Cancel(key: string)\nreply Cancelled\n'
+               "place cancelling\nCancel(k): asked(k) -> cancelling\n"
+               "Cancelled: cancelling -> idle\n")
+        self.edit("waiting.l2net", "net waiting", "")
+        self.write("hasty.l2net", net)
+        self.truce("check", "hasty.l2net")
+        self.assertRegex(self.err, "warning: 'Cancel' and 'Granted' can cross")
+        self.write("hasty.l2net", net + re.search(r"add:\n((?:    .*\n)+)", self.err)[1])
+        self.truce("check", "hasty.l2net")
+        self.assertEqual(self.err, "")
 
 
 class Links(DaemonTest):
@@ -222,7 +253,9 @@ class Links(DaemonTest):
         self.expect(self.lose_a_lease("leases.l2net"), "Expired", key="a")
 
     def test_a_lost_hold_closes_the_link_of_any_other(self):
-        self.expect_farewell(self.lose_a_lease("waiting.l2net"), "Expired")
+        self.write("trusting.l2net", (self.folder / "waiting.l2net").read_text() +
+                   "result NotHeld\nNotHeld: reading -> idle\nNotHeld: writing -> idle\n")
+        self.expect_farewell(self.lose_a_lease("trusting.l2net"), "Expired")
 
     def be_rolled_back(self, net):
         for name, reply in [("strict", "Victim"), ("wary", "Retry")]:
