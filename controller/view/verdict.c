@@ -62,8 +62,8 @@ void verdict_terms(GString *out, const SystemJoint *joint, Terms terms, const ch
         const char *words;
     } lines[] = {
         {joint->serial, "takes turns with all others, as `guard = serial` asks"},
-        {!joint->serial && terms.stubborn,
-         "can need more than it holds and cannot be refused, so it takes turns with others like it"},
+        {!joint->serial && terms.stubborn, "can need more than it holds and cannot be refused, so "
+                                           "it takes turns with others like it"},
         {!joint->serial && !terms.stubborn, "runs beside others unless their claims clash"},
         {terms.widened, "claims more than it asks for, since the server's locks are wider"},
         {terms.piecewise, "has its wide claims locked piece by piece, at first touch"},
