@@ -1,6 +1,7 @@
 /* Both orders should end in one marking. Where the two messages want the same token, the client's
  * prevails: coming second, it takes back what the server's did, while the server's, coming second,
- * changes nothing. Any other message does as it would have, with the tokens that are left. */
+ * changes nothing. Any other message does as it would have, with the tokens that are left.
+ * Failing that, if the net allows the other order, the mend makes up the difference to its end. */
 #include "adaptors/check/mend.h"
 
 #include <string.h>
@@ -68,16 +69,20 @@ static uint8_t renumber(const Mend *mend, uint8_t variable)
     return NET_MAX_VARIABLES + variable;
 }
 
+static Arc renumber_arc(const Mend *mend, Arc arc)
+{
+    for (unsigned f = 0; f < arc.place->n_fields; f++)
+        if (arc.variables[f] != NET_EVERY)
+            arc.variables[f] = renumber(mend, arc.variables[f]);
+    return arc;
+}
+
 static void gather_effect(Mend *mend)
 {
     const Transition *first = mend->first.transition;
 
     for (unsigned i = 0; i < first->n_arcs; i++) {
-        Arc arc = first->arcs[i];
-        for (unsigned f = 0; f < arc.place->n_fields; f++)
-            if (arc.variables[f] != NET_EVERY)
-                arc.variables[f] = renumber(mend, arc.variables[f]);
-
+        Arc arc = renumber_arc(mend, first->arcs[i]);
         int taken = arc.kind == ARC_PUT ? find_arc(mend->effect, ARC_TAKE, &arc) : -1;
         if (taken >= 0 && arc_at(mend->effect, (unsigned)taken)->weight == arc.weight)
             g_array_remove_index(mend->effect, (unsigned)taken);
@@ -145,6 +150,43 @@ static bool build(Mend *mend, Marking *after_first, unsigned cautions)
     for (unsigned i = 0; prevails && cautions & CAUTION_HOLDS && i < net->n_holding; i++)
         rule_out_hold(mend, net->holding[i], after_first);
     return follows;
+}
+
+/* How many more of a token there are after a move. */
+static int64_t gain_of(Move move, const Place *place, const truce_value *token)
+{
+    const Transition *transition = move.transition;
+    truce_value pattern[TRUCE_MAX_FIELDS];
+    int64_t gain = 0;
+
+    for (const Arc *arc = transition->arcs; arc < transition->arcs + transition->n_arcs; arc++) {
+        arc_pattern(arc, move.values, pattern);
+        if (arc->place == place && tuple_equal(pattern, token, place->n_fields))
+            gain += ((arc->kind == ARC_PUT) - (arc->kind == ARC_TAKE)) * (int64_t)arc->weight;
+    }
+    return gain;
+}
+
+/* `last` is the first message, as it fires after the second. Only its plain tokens can be named. */
+static void build_difference(Mend *mend, Move last)
+{
+    const Move moves[] = {mend->second, mend->first, last};
+    truce_value token[TRUCE_MAX_FIELDS];
+
+    for (unsigned m = 0; m < G_N_ELEMENTS(moves); m++) {
+        for (unsigned i = 0; i < moves[m].transition->n_arcs; i++) {
+            Arc arc = moves[m].transition->arcs[i];
+            arc_pattern(&arc, moves[m].values, token);
+
+            int64_t gain = gain_of(mend->second, arc.place, token) +
+                           gain_of(last, arc.place, token) - gain_of(mend->first, arc.place, token);
+            ArcKind kind = gain > 0 ? ARC_PUT : ARC_TAKE;
+            if (!gain || touches(mend->arcs, kind, arc.place) || (m == 2 && arc.place->n_fields))
+                continue;
+            arc.weight = (unsigned)ABS(gain);
+            add_arc(mend, kind, m == 1 ? renumber_arc(mend, arc) : arc);
+        }
+    }
 }
 
 /* Spelling */
@@ -248,4 +290,18 @@ char *mend_spell(Survey *survey, Race race, unsigned cautions)
     bool follows = build(&mend, space_marking(space, space->edges[race.first].to), cautions);
 
     return follows || !(survey->deeds[race.second] & DEED_TOUCH) ? spell(&mend) : NULL;
+}
+
+char *mend_spell_difference(Survey *survey, Race race)
+{
+    g_autoptr(GArray) arcs = g_array_new(FALSE, FALSE, sizeof(Arc));
+    g_auto(Moves) last = {0};
+    Mend mend = {space_move(survey->space, race.first), space_move(survey->space, race.second),
+                 .arcs = arcs};
+
+    if (survey->deeds[race.second] & DEED_TOUCH ||
+        !race_follow(survey, (Race){race.second, race.first}, &last))
+        return NULL;
+    build_difference(&mend, moves_get(&last, 0));
+    return spell(&mend);
 }

@@ -13,3 +13,6 @@ typedef enum {
  * Only trying it tells whether it does. NULL if it would allow unlocked work at any time. The
  * caller frees it. */
 char *mend_spell(Survey *survey, Race race, unsigned cautions);
+
+/* The same, but meant to end where the other order does. NULL if that is forbidden too. */
+char *mend_spell_difference(Survey *survey, Race race);

@@ -23,18 +23,26 @@ static bool next_pair(const Space *space, Race *pair)
     return false;
 }
 
+Marking *race_follow(Survey *survey, Race pair, Moves *found)
+{
+    Marking *marking = space_marking(survey->space, survey->space->edges[pair.first].to);
+    Move second = space_move(survey->space, pair.second);
+    const Message *message = second.transition->message;
+    truce_value args[TRUCE_MAX_FIELDS];
+
+    move_args(second, args);
+    return binding_search_message(marking, message, args, NULL, 1, found) ? marking : NULL;
+}
+
 /* The transition that allows the second message after the first, or NULL. If `outcome` is not NULL,
  * it gets a hash of the marking after both. */
 static const Transition *follow(Survey *survey, Race pair, uint64_t *outcome)
 {
-    Marking *marking = space_marking(survey->space, survey->space->edges[pair.first].to);
-    Move second = space_move(survey->space, pair.second);
-    truce_value args[TRUCE_MAX_FIELDS];
     g_auto(Moves) moves = {0};
     g_auto(Trail) trail = {0};
+    Marking *marking = race_follow(survey, pair, &moves);
 
-    move_args(second, args);
-    if (!binding_search_message(marking, second.transition->message, args, NULL, 1, &moves))
+    if (!marking)
         return NULL;
     if (outcome) {
         firing_apply(marking, moves_get(&moves, 0), &trail);

@@ -12,6 +12,10 @@ typedef struct {
 /* Of Race: for each ordered pair of messages that has one, that which is nearest the start. */
 GArray *race_find_all(Survey *survey);
 
+/* Finds the move by which the second message fires after the first. Returns the marking between the
+ * two, which is lent, or NULL if there is no such move. */
+Marking *race_follow(Survey *survey, Race pair, Moves *found);
+
 /* The race of the messages with these indexes, or NULL. */
 const Race *race_lookup(const Survey *survey, const GArray *races, unsigned first, unsigned second);
 

@@ -89,8 +89,10 @@ static bool mend_order(Mender *mender, unsigned first, unsigned second, unsigned
         return false;
 
     const Race *race = race_lookup(trial.survey, trial.races, first, second);
-    for (unsigned i = 0; race && most && i < G_N_ELEMENTS(cautions); i++) {
-        g_autofree char *line = mend_spell(trial.survey, *race, cautions[i]);
+    for (unsigned i = 0; race && most && i <= G_N_ELEMENTS(cautions); i++) {
+        g_autofree char *line = i < G_N_ELEMENTS(cautions)
+                                    ? mend_spell(trial.survey, *race, cautions[i])
+                                    : mend_spell_difference(trial.survey, *race);
         if (!line)
             return false;
         g_string_append_printf(mender->added, "\n    %s", line);

@@ -77,6 +77,16 @@ static void mends_for_two_replies_do_not_compete(void **state G_GNUC_UNUSED)
     assert_mended("reply Denied\n" LOCKS UNLOCK CANCEL "Denied: asked(key) -> idle\n", 2, says);
 }
 
+static void an_answer_that_stands_is_mended_from_the_other_order(void **state G_GNUC_UNUSED)
+{
+#define KEYLESS                                                                                    \
+    LOCKS UNLOCK "request Cancel\nreply Cancelled\nplace withdrawn(key: string)\nplace late\n"     \
+                 "Cancel: asked(k) -> withdrawn(k)\nCancelled: withdrawn(_) -> idle\n"             \
+                 "Cancelled: late -> idle\n"
+    assert_mended(KEYLESS "Cancel: idle -> late\n", 1, "Granted: withdrawn(k) -> held(k), late");
+    assert_mended(KEYLESS "Granted: withdrawn(k) -> late, held(k)\n", 1, "Cancel: idle -> late");
+}
+
 static void an_expiry_may_cross_the_unlock(void **state G_GNUC_UNUSED)
 {
     assert_mended(LOCKS UNLOCK EXPIRED, 1,
@@ -132,6 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cancel_may_cross_the_grant),
         cmocka_unit_test(mends_for_two_replies_do_not_compete),
+        cmocka_unit_test(an_answer_that_stands_is_mended_from_the_other_order),
         cmocka_unit_test(an_expiry_may_cross_the_unlock),
         cmocka_unit_test(work_is_allowed_only_after_the_expiry),
         cmocka_unit_test(a_mend_that_would_be_unsound_is_not_shown),
