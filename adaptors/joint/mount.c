@@ -399,11 +399,6 @@ const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind
     return &guest->client;
 }
 
-void mount_set_server(Mount *mount, Endpoint server)
-{
-    mount->server = server;
-}
-
 void mount_wind_down(Mount *mount)
 {
     runtime_stop(mount->self);

@@ -53,9 +53,6 @@ truce_component *mount_component(const Mount *mount);
 const MountClient *mount_add_client(Mount *mount, Endpoint client, unsigned kind,
                                     const truce_protocol *protocol);
 
-/* Clients that are added from now on are linked to this server, as after a restart. */
-void mount_set_server(Mount *mount, Endpoint server);
-
 /* For a client that is gone, and not from an observer's function. Its record is freed. */
 void mount_release_client(const MountClient *client);
 

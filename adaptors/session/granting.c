@@ -196,12 +196,13 @@ void granting_review(Session *session, Move move)
 /* Nothing that is given up, undone or confirmed may be answered before the server has done it. */
 static bool asks_nothing_of_link(const Session *session, Move move)
 {
-    bool has_holds = claims_size(&session->stakes.holds);
+    bool moves_holds = move.transition->schedule->moves_holds;
 
-    return !(move.transition->schedule->moves_holds &&
-             (has_holds || move_gains(move, session_marking(session)))) &&
-           !move.transition->message->undoes && !session->undo_due &&
-           (has_holds || !session->enforcer.wrote);
+    if (move.transition->message->undoes || session->undo_due)
+        return false;
+    if (claims_size(&session->stakes.holds))
+        return !moves_holds;
+    return !session->enforcer.wrote && !(moves_holds && move_gains(move, session_marking(session)));
 }
 
 /* The link may still be waiting for a lock that the client has given up. The end of a section must

@@ -32,13 +32,12 @@ typedef struct {
 /* The client's claims, in the server's terms. Each distinct one has a count at the guard, but for
  * those that are visited or forfeited. */
 typedef struct {
-    Claims holds;    /* One for each token in a holding place. */
-    Claims touched;  /* Pieces that stay claimed until the section is over. */
-    Claims visited;  /* What has been locked, at first touch, under holds that are too wide. */
-    Claims ending;   /* Given up by the client, and to be released when the link has let go. */
-    Claims retained; /* The same, where the server could not let go when it was asked. */
-    Claims
-        forfeited; /* What an event has taken or undone, of which the client may not have heard. */
+    Claims holds;     /* One for each token in a holding place. */
+    Claims touched;   /* Pieces that stay claimed until the section is over. */
+    Claims visited;   /* What has been locked, at first touch, under holds that are too wide. */
+    Claims ending;    /* Given up by the client, and to be released when the link has let go. */
+    Claims retained;  /* The same, where the server could not let go when it was asked. */
+    Claims forfeited; /* Taken or undone by an event, which the client may not have heard. */
 } Stakes;
 
 typedef enum {

@@ -73,6 +73,17 @@ static void drop_uncovered_visits(Session *session)
     }
 }
 
+/* A hold that an event takes is forfeited until it is granted again. */
+static void follow_forfeit(Claims *forfeited, Move move, const Claim *claim, int64_t change)
+{
+    int64_t regained = change > 0 ? claims_count(forfeited, claim, 0) : 0;
+
+    if (regained)
+        claims_add(forfeited, claim, 0, -regained);
+    else if (change < 0 && move_role(move) == TRUCE_EVENT)
+        claims_add(forfeited, claim, 0, 1);
+}
+
 static bool follow_change(Session *session, Move move, const Change *change, bool counted)
 {
     Claim hold = claim_of(&change->place->access, session->pair->client->net->n_resource_fields,
@@ -89,11 +100,7 @@ static bool follow_change(Session *session, Move move, const Change *change, boo
             add_hold(session, &claim);
         else if (claims_size(holds) < n_distinct)
             stakes_drop(session, &claim);
-        if (change->count < 0 && move_role(move) == TRUCE_EVENT)
-            claims_add(&session->stakes.forfeited, &claim, 0, 1);
-        else if (change->count > 0 && claims_count(&session->stakes.forfeited, &claim, 0))
-            claims_add(&session->stakes.forfeited, &claim, 0,
-                       -claims_count(&session->stakes.forfeited, &claim, 0));
+        follow_forfeit(&session->stakes.forfeited, move, &claim, change->count);
         claim_clear(&claim);
     }
     return true;
